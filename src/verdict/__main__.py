@@ -1,0 +1,3 @@
+from verdict.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Case files in every format, and their labels."""

@@ -1,0 +1,69 @@
+"""Cases against the rubrics that will judge them, before any judge is paid."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from verdict.cases.case import Case
+from verdict.core.errors import suggest
+from verdict.core.text import count, quoted
+from verdict.rubrics.input_schema import input_validator
+from verdict.rubrics.measures import Measure, fold
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.readings import Value
+
+
+class CaseChecker:
+    def __init__(self, plans: Sequence[Plan], *, labels_are_answers: bool = False) -> None:
+        """With `labels_are_answers`, as in a challenge, expected values need not lie on any scale."""
+        self.measures: dict[str, list[Measure]] = {}
+        for item in (item for plan in plans for item in plan.items):
+            self.measures.setdefault(item.id, []).append(item.measure)
+        self._spellings = {name.casefold(): name for name in self.measures}
+        self._validators = [input_validator(schema) for plan in plans if (schema := plan.rubric.input_schema)]
+        self._labels_are_answers = labels_are_answers
+        self._readable: set[tuple[str, Value]] = set()
+        self._unmatched: Counter[str] = Counter()
+        self.labelled: set[str] = set()
+
+    def faults(self, case: Case) -> list[str]:
+        """What is wrong with the case. Its labels' keys are respelt as the criteria's ids."""
+        faults = []
+        if not self._readable.issuperset(case.expected.items()):
+            respelt = {
+                self._spellings.get(key.strip().casefold(), key): v for key, v in case.expected.items()
+            }
+            if len(respelt) < len(case.expected):
+                faults.append("one criterion is labelled twice, in different letter case; keep one")
+            case.expected = respelt
+            faults += self._label_faults(case)
+        for validate in self._validators:
+            faults += filter(None, (validate(each.data) for each in case.inputs if each.type == "json"))
+        return faults
+
+    def _label_faults(self, case: Case) -> Iterator[str]:
+        for name, label in case.expected.items():
+            measures = self.measures.get(name)
+            if measures is None:
+                self._unmatched[name] += 1
+            elif self._labels_are_answers or any(measure.label(label) is not None for measure in measures):
+                self._readable.add((name, label))
+                self.labelled.add(name)
+            else:
+                known = [option for measure in measures for option in measure.labels]
+                yield f"the label {quoted(label)} is no answer to `{name}`. {suggest(fold(label), known)}"
+
+    def disagree(self, first: dict[str, Value], second: dict[str, Value]) -> bool:
+        return any(
+            measure.label(first[name]) != measure.label(second[name])
+            for name in first.keys() & second.keys()
+            for measure in self.measures.get(name, ())
+        )
+
+    def warnings(self) -> list[str]:
+        if self._labels_are_answers:
+            return []
+        return [
+            f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
+            + suggest(name, self.measures)
+            for name, cases in self._unmatched.most_common(10)
+        ]

@@ -1,0 +1,240 @@
+"""Records from CSV, TSV and xlsx, as people save them: any separator, a title above, empty rows between."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from verdict.cases.case import MAX_CASE, MAX_CASE_FILE
+from verdict.cases.documents import TOO_LARGE, Records
+from verdict.cases.records import BadRecord
+from verdict.core.errors import InvalidFile, suggest
+from verdict.core.files import too_large
+from verdict.core.text import count, quoted, spell
+
+Rows = Iterator[tuple[int, list[str]]]
+
+_SEPARATORS = (",", ";", "\t", "|")
+_HEADER_SEARCH = 25
+_FIELDS = {
+    name.casefold(): name
+    for name in ("id", "name", "split", "tags", "visibility", "kind", "note", "labelSource")
+}
+_LABEL_PREFIXES = ("expected.", "human.criteria.")
+
+
+def header_key(header: str) -> str:
+    """Headers ignore letter case, and take a space or a hyphen for an underscore."""
+    return "_".join(header.casefold().replace("-", " ").split())
+
+
+class TableReader:
+    def __init__(self, name: str, criteria: Iterable[str], columns: Mapping[str, str]) -> None:
+        self._name = name
+        self._criteria = {header_key(criterion): criterion for criterion in criteria}
+        self._columns = {header_key(target): header for target, header in columns.items()}
+        mapped = self._columns.get("input")
+        self._input_headers = [header_key(mapped)] if mapped else ["input", "text"]
+        self.unused_columns: list[str] = []
+
+    def from_text(self, file: TextIO, *, tabs_first: bool) -> Records:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_CASE))
+        separators = sorted(_SEPARATORS, key=lambda each: each != "\t") if tabs_first else _SEPARATORS
+        starts = {separator: self._start(file, separator) for separator in separators}
+        widths = {separator: len(self._header_in(rows)) for separator, rows in starts.items()}
+        best = max(separators, key=widths.__getitem__)
+        if not widths[best]:
+            raise self._no_header([row for rows in starts.values() for row in rows[:3]])
+        return self._records(self._rows(file, best))
+
+    def from_workbook(self, path: Path, sheet: str | None) -> Records:
+        from zipfile import ZipFile, is_zipfile
+
+        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+        if is_zipfile(path):
+            with ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_CASE_FILE:
+                    raise too_large(self._name, MAX_CASE_FILE)
+        try:
+            with CalamineWorkbook.from_path(path) as workbook:
+                names = [
+                    each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
+                ]
+                wanted = [name for name in names if sheet is None or name.casefold() == sheet.casefold()]
+                if sheet and not wanted:
+                    raise InvalidFile.at(
+                        self._name, None, f"no sheet is named {quoted(sheet)}. {suggest(sheet, names)}"
+                    )
+                sheets = {name: workbook.get_sheet_by_name(name, load_merged_cells=True) for name in wanted}
+        except CalamineError as error:
+            raise InvalidFile.at(
+                self._name, None, f"not a readable workbook ({error})", hint="Save it again as .xlsx."
+            ) from None
+        starts = {
+            name: [row for _, row in islice(_sheet_rows(each), _HEADER_SEARCH)]
+            for name, each in sheets.items()
+        }
+        found = [name for name, rows in starts.items() if self._header_in(rows)]
+        if not found:
+            raise self._no_header([row for rows in starts.values() for row in rows[:3]])
+        if len(found) > 1:
+            message = f"several sheets hold cases: {', '.join(map(quoted, found))}"
+            raise InvalidFile.at(
+                self._name,
+                None,
+                message,
+                hint="Choose one with --sheet, or under `datasets` in verdict.yaml.",
+            )
+        return self._records(_sheet_rows(sheets[found[0]]))
+
+    def _start(self, file: TextIO, separator: str) -> list[list[str]]:
+        """The rows down to the header, if this separator finds one."""
+        rows: list[list[str]] = []
+        for _, row in islice(self._rows(file, separator, strict=False), _HEADER_SEARCH):
+            rows.append(row)
+            if len(row) > 1 and self._header_in([row]):
+                break
+        return rows
+
+    def _rows(self, file: TextIO, separator: str, *, strict: bool = True) -> Rows:
+        file.seek(0)
+        lines = iter(lambda: file.readline(2 * MAX_CASE), "")
+        reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")
+        line = 1
+        try:
+            for row in reader:
+                if "".join(row).strip():
+                    yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            if not strict:
+                return
+            if "field limit" in str(error):
+                raise InvalidFile.at(self._name, line, f"{TOO_LARGE}, or close its quote") from None
+            hint = 'Put the whole cell in quotes, and double each quote inside it: "say ""hi""".'
+            raise InvalidFile.at(
+                self._name, line, f"a quote is not closed where its cell ends ({error})", hint=hint
+            ) from None
+
+    def _header_in(self, rows: Sequence[list[str]]) -> list[str]:
+        return next((row for row in rows if any(header_key(cell) in self._input_headers for cell in row)), [])
+
+    def _no_header(self, rows: list[list[str]]) -> InvalidFile:
+        if not rows:
+            return InvalidFile.at(self._name, None, "the file is empty", hint="Add a header row and a case.")
+        widest = max(rows, key=lambda row: sum(map(bool, row)))
+        wanted = " or ".join(map(quoted, self._input_headers))
+        message = f"no column is headed {wanted}; found {', '.join(map(quoted, widest[:12]))}"
+        return InvalidFile.at(
+            self._name, 1, message, hint="Name the column that holds the text: --column input=HEADER."
+        )
+
+    def _records(self, rows: Rows) -> Records:
+        line, header = next(entry for entry in rows if self._header_in([entry[1]]))
+        fields, labels = self._layout(line, header)
+        for line, row in rows:
+            if len(row) != len(header):
+                fix = (
+                    "quote cells that hold the separator"
+                    if len(row) > len(header)
+                    else "add the missing separators"
+                )
+                yield (
+                    line,
+                    BadRecord(
+                        f"the row has {count(len(row), 'cell')} and the header has {len(header)}; {fix}"
+                    ),
+                )
+            elif row != header:
+                record: dict[str, Any] = {
+                    key: row[at] for key, at in fields.items() if row[at] or key == "input"
+                }
+                record["expected"] = {criterion: row[at] for criterion, at in labels.items()}
+                if "human.passed" in record:
+                    record["human"] = {"passed": record.pop("human.passed").strip()}
+                yield line, record
+
+    def _layout(self, line: int, header: list[str]) -> tuple[dict[str, int], dict[str, int]]:
+        """Which column holds each field, and which each criterion's label."""
+        keys = [header_key(cell) for cell in header]
+        targets = list(enumerate(keys))
+        for target, name in self._columns.items():
+            if header_key(name) not in keys:
+                raise InvalidFile.at(
+                    self._name,
+                    line,
+                    f"no column is headed {quoted(name)}. {suggest(name, filter(None, header))}",
+                )
+            if self._label_for(target) is None and target not in (
+                *_FIELDS,
+                "input",
+                "passed",
+                "human.passed",
+            ):
+                known = ["input", *self._criteria.values(), *_FIELDS.values()]
+                raise InvalidFile.at(
+                    self._name,
+                    line,
+                    f"--column names {quoted(target)}, which is no criterion or field. {suggest(target, known)}",
+                )
+        sources = {header_key(name) for name in self._columns.values()}
+        targets = [
+            (at, key) for at, key in targets if key and key not in sources and key not in self._columns
+        ]
+        targets += [
+            (at, target)
+            for target, name in self._columns.items()
+            for at, key in enumerate(keys)
+            if key == header_key(name)
+        ]
+        has_input = any(key == "input" for _, key in targets)
+        fields: dict[str, int] = {}
+        labels: dict[str, int] = {}
+        for at, key in targets:
+            if key == "input" or (key == "text" and not has_input):
+                place, name = fields, "input"
+            elif criterion := self._label_for(key):
+                place, name = labels, criterion
+            elif key in ("passed", "human.passed"):
+                place, name = fields, "human.passed"
+            elif key in _FIELDS:
+                place, name = fields, _FIELDS[key]
+            else:
+                self.unused_columns.append(header[at].strip())
+                fields[
+                    f"{key} (column)" if key in ("expected", "human", "inputs") else header[at].strip()
+                ] = at
+                continue
+            if place.setdefault(name, at) != at:
+                message = (
+                    f"columns {place[name] + 1} and {at + 1} both hold {quoted(name)}; rename or remove one"
+                )
+                raise InvalidFile.at(self._name, line, message)
+        return fields, labels
+
+    def _label_for(self, key: str) -> str | None:
+        for prefix in _LABEL_PREFIXES:
+            if key.startswith(prefix):
+                return self._criteria.get(key.removeprefix(prefix), key.removeprefix(prefix))
+        return None if key == "id" else self._criteria.get(key)
+
+
+def _sheet_rows(sheet: Any) -> Rows:
+    if sheet.start is None:
+        return
+    # A label merged over several rows is stored in the first of them alone.
+    merged_down = {
+        (at + 1, left - sheet.start[1])
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        for at in range(top + 1, min(bottom, sheet.end[0]) + 1)
+    }
+    row: list[str] = []
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        row = [
+            row[column] if row and (line, column) in merged_down else spell(cell).replace("\r\n", "\n")
+            for column, cell in enumerate(cells)
+        ]
+        if "".join(row).strip():
+            yield line, row

@@ -1,0 +1,107 @@
+"""The command line: parse, call, render. A command's module is imported only when it is run."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from verdict.core.errors import VerdictError
+
+# By section: each command's module and function, and its line in --help.
+COMMANDS = {
+    "Start": {
+        "demo": ("start:demo", "Show what an edit fixed and broke, with no key."),
+        "init": ("start:init", "Write a working example project."),
+        "rubric": ("start:rubric", "Start a rubric, validate one, or print the schema."),
+    },
+    "The loop": {
+        "version": ("versions:version", "Freeze, show and verify versions."),
+        "fork": ("versions:fork", "Copy a version to edit, remembering its parent."),
+        "run": ("runs:run", "Judge a case file, and keep the run."),
+        "diff": ("diff:diff", "Show what an edit changed, case by case."),
+        "runs": ("runs:runs", "List, show, export and delete runs."),
+        "rescore": ("runs:rescore", "Read a run against new labels or policy, with no call."),
+    },
+}
+_BY_NAME = {name: home for section in COMMANDS.values() for name, (home, _) in section.items()}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_BY_NAME)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _BY_NAME:
+            return _load(_BY_NAME[cmd_name])
+        if ctx.resilient_parsing:
+            return None
+        from verdict.core.errors import suggest
+
+        raise click.UsageError(f"No such command {cmd_name!r}. {suggest(cmd_name, _BY_NAME)}", ctx)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in section.items()])
+
+
+@click.group(cls=_Root)
+@click.version_option(package_name="verdict-loop", prog_name="verdict")
+def root() -> None:
+    """Change control for AI judgement: see what an edit to a rubric or a skill fixed and broke.
+
+    \b
+    Exit codes: 0 done, 1 a gate failed, 2 bad usage or input, 3 a judge or
+    server could not be used. Add --debug to any command for a traceback.
+    """
+
+
+def main() -> None:
+    _launch(root)
+
+
+def _load(home: str) -> click.Command:
+    module, _, name = home.partition(":")
+    command: click.Command = getattr(import_module(f"verdict.cli.{module}"), name)
+    return command
+
+
+def _launch(command: click.Command) -> None:
+    # A command makes few cycles and many small objects, so collecting often is wasted time.
+    gc.set_threshold(50_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    try:
+        code = command.main(arguments, standalone_mode=False, help_option_names=["-h", "--help"]) or 0
+    except click.ClickException as error:
+        error.show()
+        code = error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        code = 130
+    except Exception as error:
+        if "--debug" in sys.argv:
+            raise
+        code = _report(error)
+    gc.freeze()
+    sys.exit(code)
+
+
+def _report(error: Exception) -> int:
+    from verdict.cli.output import complain
+
+    if isinstance(error, VerdictError):
+        complain(error.message, error.hint, is_gate=error.exit_code == 1)
+        return error.exit_code
+    if isinstance(error, OSError):
+        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+        complain(f"{place}{error.strerror or error}", "Check the path, its permissions and the free space.")
+        return 2 if place else 3
+    complain(
+        f"unexpected {type(error).__name__}: {error}",
+        "This is a fault in Verdict. Add --debug for a traceback to report.",
+    )
+    return 3

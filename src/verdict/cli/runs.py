@@ -1,0 +1,125 @@
+"""`run`, `rescore` and `runs`."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verdict.cli import options as shared
+from verdict.cli.output import note, say, show, show_json
+from verdict.comparison.runs import Run, Usage
+from verdict.core.files import replacing
+from verdict.core.text import count
+from verdict.project import running
+from verdict.project.results import open_run
+from verdict.project.session import Estimate, require_answers
+from verdict.views import wording
+from verdict.views.terminal_runs import run_lines, run_list_lines
+
+
+@click.command()
+@shared.rubric_option
+@click.option(
+    "-d", "--data", required=True, type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
+)
+@shared.judging_options
+@shared.dry_run_option
+@shared.json_option
+def run(rubric: str, data: Path, dry_run: bool, as_json: bool, **options: Any) -> None:
+    """Judge a case file with a rubric, and keep the run.
+
+    Answers that are already stored are reused, so repeating a command that was stopped resumes it.
+    """
+    session = shared.session(options)
+    if dry_run:
+        target = session.target(session.resolver.resolve(rubric))
+        show_estimate(session.estimate([target], session.cases(data, [target.plan])), as_json)
+        return
+    result = running.run_rubric(session, rubric, data).run
+    show_run(result, as_json)
+    require_answers(result)
+
+
+@click.command()
+@click.argument("run_id", metavar="RUN")
+@click.option("-d", "--data", type=shared.PATH, help="The same cases with corrected labels.")
+@click.option("-r", "--rubric", metavar="REF", help="The same rubric with another policy.")
+@shared.table_options
+@shared.json_option
+def rescore(run_id: str, data: Path | None, rubric: str | None, as_json: bool, **options: Any) -> None:
+    """Read a run's answers against corrected labels or another policy. No judge is called."""
+    session = shared.session(options)
+    show_run(running.rescore(session, open_run(session.project.store, run_id), rubric, data).run, as_json)
+
+
+@click.group()
+def runs() -> None:
+    """List, show, export and delete runs. RUN is an id, a unique prefix of one, or `latest`."""
+
+
+@runs.command("list")
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many.")
+@shared.json_option
+def list_runs(limit: int, as_json: bool) -> None:
+    """The newest runs."""
+    found = [stored.run for stored in shared.project().store.runs.newest_first(limit)]
+    if as_json:
+        show_json({"runs": found})
+    elif found:
+        show(run_list_lines(found))
+    else:
+        note("No runs yet. Make one with `verdict run -r RUBRIC -d CASES`.")
+
+
+@runs.command("show")
+@click.argument("run_id", metavar="RUN")
+@shared.json_option
+def show_one(run_id: str, as_json: bool) -> None:
+    """One run's totals."""
+    show_run(open_run(shared.project().store, run_id, partial=True).recount(), as_json)
+
+
+@runs.command()
+@click.argument("run_id", metavar="RUN")
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "csv"]), help="By default the file's suffix, else jsonl."
+)
+@click.option("-o", "--to", type=shared.PATH, help="Write this file instead of printing.")
+def export(run_id: str, form: str | None, to: Path | None) -> None:
+    """Every case with its answers."""
+    from verdict.views.exports import write_csv, write_json_lines
+
+    results = open_run(shared.project().store, run_id, partial=True)
+    is_csv = form == "csv" or (form is None and to is not None and to.suffix.lower() == ".csv")
+    with replacing(to) if to else nullcontext(sys.stdout) as out:
+        (write_csv if is_csv else write_json_lines)(results.run, results.plan, results.with_inputs(), out)
+
+
+@runs.command()
+@click.argument("run_ids", metavar="RUN...", nargs=-1, required=True)
+def delete(run_ids: tuple[str, ...]) -> None:
+    """Delete runs, and the cases' text that no other run has. Answers stay, so nothing is paid for again."""
+    store = shared.project().store
+    for stored in [store.runs.get(run_id) for run_id in run_ids]:
+        store.runs.delete(stored)
+        say(f"Deleted {stored.run.run_id}")
+
+
+def show_run(result: Run, as_json: bool) -> None:
+    if as_json:
+        show_json(result)
+    else:
+        show(run_lines(result))
+
+
+def show_estimate(estimate: Estimate, as_json: bool) -> None:
+    if as_json:
+        show_json(estimate)
+        return
+    spent = wording.spent(estimate.judge_calls, estimate.usage or Usage())
+    say(f"Would ask {count(estimate.questions_asked, 'question')}: {spent}")
+    note(
+        "Tokens are estimated from length. If nothing needs asking, one call per remote judge may still check its model."
+    )

@@ -1,0 +1,73 @@
+"""`--fail-on`: which results stop a merge. A gate must never pass by seeing less."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from verdict.comparison.diff import CLASSES, Diff
+from verdict.core.errors import InputError, suggest
+from verdict.core.text import count, quoted
+
+PER_CASE = (*CLASSES, "near_boundary")
+CONDITIONS = (*PER_CASE, "worse", "different_conditions")
+
+
+def parse_conditions(given: str | Iterable[str]) -> list[str]:
+    listed = (
+        given.split(",") if isinstance(given, str) else [part for each in given for part in each.split(",")]
+    )
+    names = [name.strip().casefold().replace("-", "_") for name in listed if name.strip()]
+    for name in names:
+        if name not in CONDITIONS:
+            raise InputError(f"--fail-on does not know {quoted(name)}", hint=suggest(name, CONDITIONS))
+    return list(dict.fromkeys(names))
+
+
+def regressions(diff: Diff) -> dict[str, list[str]]:
+    """By case id, the criteria that regressed."""
+    found = {
+        case.id: [name for name, row in case.rows.items() if row.class_ == "regressed"]
+        for case in diff.cases
+        if case.class_ in ("regressed", "error")
+    }
+    return {case_id: names for case_id, names in found.items() if names}
+
+
+def excuse(diff: Diff, accepted: Mapping[str, Collection[str]], dropped: Collection[str]) -> None:
+    """Mark exactly these regressions, and these lost criteria, as accepted."""
+    diff.unguarded = [name for name in diff.unguarded if name not in dropped]
+    for case in diff.cases:
+        for name in accepted.get(case.id, ()):
+            if name in case.rows and case.rows[name].class_ == "regressed":
+                case.rows[name] = replace(case.rows[name], excused="accepted")
+
+
+def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
+    """Why the gate fails, if it does. Raises InputError when it had nothing to look at."""
+    reasons = [reason for condition in conditions for reason in _reasons(diff, condition)]
+    needs_labels = [name for name in conditions if name in ("regressed", "worse")]
+    if not reasons and needs_labels and not any(each.of for each in diff.criteria.values()):
+        raise InputError(
+            f"--fail-on {needs_labels[0]} has nothing to check: no labelled case was decided on both sides",
+            hint="Label the cases (in a table, --column CRITERION=HEADER), or gate on `changed`.",
+        )
+    return reasons
+
+
+def _reasons(diff: Diff, condition: str) -> list[str]:
+    if condition == "worse":
+        return [f"`{name}` is worse" for name, each in diff.criteria.items() if each.reading == "worse"]
+    if condition == "different_conditions":
+        return [f"different conditions ({', '.join(diff.differences)})"] if diff.kind == condition else []
+    if condition in ("near_boundary", "error", "missing"):
+        cases = diff.counts[condition]
+    else:
+        cases = sum(
+            any(row.class_ == condition and not row.excused for row in case.rows.values())
+            for case in diff.cases
+            if case.class_ != "kept" or condition == "kept"
+        )
+    reasons = [f"{count(cases, 'case')}: {condition}"] if cases else []
+    if condition == "regressed":
+        reasons += [f"the labelled criterion `{name}` was removed or rescaled" for name in diff.unguarded]
+    return reasons

@@ -1,0 +1,78 @@
+"""Paired tests and agreement measures. The tests check each against scipy, statsmodels or published values."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from typing import TypeVar
+
+K = TypeVar("K", bound=Hashable)
+
+ALPHA = 0.05
+Z_95 = 1.959963984540054
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The exact chance of at most `losses` among `wins + losses` fair tosses."""
+    tosses = wins + losses
+    if tosses <= 1000:
+        return float(sum(math.comb(tosses, k) for k in range(losses + 1)) / 2**tosses)
+    if losses > wins:
+        return 1 - sign_test(losses + 1, wins - 1)
+    term = math.exp(
+        math.lgamma(tosses + 1) - math.lgamma(losses + 1) - math.lgamma(wins + 1) - tosses * math.log(2)
+    )
+    total = 0.0
+    for k in range(losses, -1, -1):
+        total += term
+        term *= k / (tosses - k + 1)
+    return total
+
+
+def mcnemar(fixed: int, regressed: int) -> float:
+    """The exact two-sided p."""
+    return min(1.0, 2 * sign_test(max(fixed, regressed), min(fixed, regressed)))
+
+
+def tango_interval(fixed: int, regressed: int, pairs: int) -> tuple[float, float]:
+    """Tango's 95% score interval for the paired difference (fixed - regressed) / pairs."""
+
+    def is_plausible(delta: float) -> bool:
+        b = (2 * pairs - fixed + regressed) * delta - fixed - regressed
+        c = regressed * delta * (delta - 1)
+        share_regressed = (math.sqrt(max(0.0, b * b - 8 * pairs * c)) - b) / (4 * pairs)
+        variance = pairs * (2 * share_regressed + delta * (1 - delta))
+        return (fixed - regressed - pairs * delta) ** 2 <= Z_95**2 * variance
+
+    estimate = (fixed - regressed) / pairs
+    return last_true(is_plausible, estimate, -1.0), last_true(is_plausible, estimate, 1.0)
+
+
+def last_true(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Where `holds` ends on the way from `inside` to `outside`, by bisection."""
+    for _ in range(50):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return inside
+
+
+def holm(p_values: Mapping[K, float]) -> dict[K, float]:
+    """The p-values, adjusted for there being several."""
+    adjusted, highest = {}, 0.0
+    for rank, (key, p) in enumerate(sorted(p_values.items(), key=lambda entry: entry[1])):
+        adjusted[key] = highest = max(highest, min(1.0, (len(p_values) - rank) * p))
+    return adjusted
+
+
+def cohen_kappa(confusion: Mapping[tuple[K, K], int]) -> float | None:
+    """Agreement beyond chance; None when chance alone would agree every time."""
+    expected: Counter[K] = Counter()
+    given: Counter[K] = Counter()
+    for (label, answer), cases in confusion.items():
+        expected[label] += cases
+        given[answer] += cases
+    total = expected.total()
+    by_chance = sum(cases * given[label] for label, cases in expected.items())
+    if by_chance == total * total:
+        return None
+    agreed = sum(cases for (label, answer), cases in confusion.items() if label == answer)
+    return (agreed * total - by_chance) / (total * total - by_chance)

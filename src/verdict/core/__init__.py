@@ -1,0 +1,1 @@
+"""What every layer needs: errors, ids, files and the strict document reader."""

@@ -1,0 +1,75 @@
+"""One event loop per process, on its own thread.
+
+It lets the blocking API keep its connections between calls, and work where a loop already runs.
+"""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_lock = threading.Lock()
+_loop: asyncio.AbstractEventLoop | None = None
+_inherited: list[object] = []
+
+
+def submit(work: Coroutine[Any, Any, T]) -> Future[T]:
+    return asyncio.run_coroutine_threadsafe(work, _loop or _start())
+
+
+def wait(work: Coroutine[Any, Any, T]) -> T:
+    """Block until `work` ends. On Ctrl-C it is cancelled, and gets a moment to save what it has."""
+    ended = threading.Event()
+
+    async def watched() -> T:
+        try:
+            return await work
+        finally:
+            ended.set()
+
+    future = submit(watched())
+    try:
+        return future.result()
+    except KeyboardInterrupt:
+        future.cancel()
+        ended.wait(timeout=5)
+        raise
+
+
+async def delegate(work: Coroutine[Any, Any, T]) -> T:
+    """Await `work` from any other loop."""
+    return await asyncio.wrap_future(submit(work))
+
+
+def after_fork(reset: Callable[[], object]) -> None:
+    """Call `reset` in each forked child. What it returns is kept: closing it would hurt the parent."""
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=lambda: _inherited.append(reset()))
+
+
+def _start() -> asyncio.AbstractEventLoop:
+    global _loop
+    if sys.platform == "win32":
+        from asyncio import new_event_loop
+    else:
+        from uvloop import new_event_loop
+
+    with _lock:
+        if _loop is None:
+            _loop = new_event_loop()
+            threading.Thread(target=_loop.run_forever, name="verdict", daemon=True).start()
+        return _loop
+
+
+def _forget() -> object:
+    global _lock, _loop
+    parents, _loop, _lock = _loop, None, threading.Lock()
+    return parents
+
+
+after_fork(_forget)

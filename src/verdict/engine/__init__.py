@@ -1,0 +1,1 @@
+"""Judging one case, and rolling out one case. Knows no store."""

@@ -1,0 +1,78 @@
+"""One case through one rubric: the screening checks first, then everything else at once."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+
+from verdict.cases.case import Case
+from verdict.engine.requests import Request, group_requests
+from verdict.judges.base import Evidence
+from verdict.judges.roster import Roster
+from verdict.rubrics.answers import HELD_BACK, Answer, Outcome
+from verdict.rubrics.scoring import Scorer
+
+Source = Callable[[Request, Evidence], Awaitable[Sequence[Outcome]]]
+"""Gives a request's outcomes: by a live call, or from wherever they were kept."""
+
+
+class Engine:
+    def __init__(self, scorer: Scorer, roster: Roster) -> None:
+        self.scorer = scorer
+        self.plan = plan = scorer.plan
+        self._screens = group_requests((slot for slot in plan.slots if slot.screens), roster)
+        self._rest = group_requests((slot for slot in plan.slots if not slot.screens), roster)
+        self.has_screens = any(check.action == "abort" for check in plan.rubric.checks)
+        self.requests = self._screens + self._rest
+        self.judges = list(dict.fromkeys(request.judge for request in self.requests))
+
+    async def judge(
+        self, case: Case, source: Source, known: Sequence[Outcome] | None = None
+    ) -> list[Outcome]:
+        """The outcome of every slot. Answers among `known` are kept, and only the gaps are asked."""
+        outcomes: list[Outcome] = [None] * len(self.plan.slots) if known is None else list(known)
+        if self.has_screens:
+            await self._stage(self._screens, case, source, outcomes, has_answers=known is not None)
+            if self.scorer.screened_out(outcomes, case.digest):
+                for request in self._rest:
+                    _place(request, [outcomes[index] or HELD_BACK for index in request.indices], outcomes)
+                return outcomes
+        await self._stage(self._rest, case, source, outcomes, has_answers=known is not None)
+        return outcomes
+
+    async def _stage(
+        self,
+        requests: list[Request],
+        case: Case,
+        source: Source,
+        outcomes: list[Outcome],
+        *,
+        has_answers: bool,
+    ) -> None:
+        calls = []
+        for whole in requests:
+            request = _unanswered(whole, outcomes) if has_answers else whole
+            if request and (evidence := request.evidence(case)):
+                if request.judge.is_model and len(requests) > 1:
+                    calls.append((request, evidence))
+                else:
+                    _place(request, await source(request, evidence), outcomes)
+        if len(calls) == 1:
+            _place(calls[0][0], await source(*calls[0]), outcomes)
+        elif calls:
+            # Every call runs to its end even if one raises: the others are already paid for.
+            replies = await asyncio.gather(*(source(*call) for call in calls), return_exceptions=True)
+            for (request, _), reply in zip(calls, replies, strict=True):
+                if isinstance(reply, BaseException):
+                    raise reply
+                _place(request, reply, outcomes)
+
+
+def _unanswered(request: Request, outcomes: list[Outcome]) -> Request | None:
+    gaps = tuple(
+        place for place, index in enumerate(request.indices) if not isinstance(outcomes[index], Answer)
+    )
+    return request.only(gaps) if gaps else None
+
+
+def _place(request: Request, given: Sequence[Outcome], outcomes: list[Outcome]) -> None:
+    for index, outcome in zip(request.indices, given, strict=True):
+        outcomes[index] = outcome

@@ -1,0 +1,68 @@
+"""Which questions travel together, and one live call."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from verdict.cases.case import Case, digest_inputs
+from verdict.core.ids import digest
+from verdict.judges.base import CallFailed, Evidence, Judge, Reply
+from verdict.judges.roster import Roster
+from verdict.rubrics.answers import QUESTION_FORMAT, Failure
+from verdict.rubrics.plan import Slot
+
+
+class Request:
+    """The questions of one judge that see the same inputs."""
+
+    def __init__(self, judge: Judge, slots: Sequence[Slot]) -> None:
+        self.judge = judge
+        self.slots = slots
+        self.indices = [slot.index for slot in slots]
+        self._sees = {name.casefold() for name in slots[0].sees}
+        self._ask = judge.prepare([slot.question for slot in slots])
+        self._parts: dict[tuple[int, ...], Request] = {}
+
+    @cached_property
+    def answer_keys(self) -> list[str]:
+        """Per question, a digest of all that decides its answer, but for the evidence and the model."""
+        judge = self.judge
+        read = [digest(judge.reads(slot.question)) for slot in self.slots]
+        company = None if judge.independent else read
+        return [
+            digest([QUESTION_FORMAT, judge.identity, each, company, self.slots[0].sample]) for each in read
+        ]
+
+    def only(self, places: tuple[int, ...]) -> "Request":
+        if len(places) == len(self.slots):
+            return self
+        if places not in self._parts:
+            self._parts[places] = Request(self.judge, [self.slots[place] for place in places])
+        return self._parts[places]
+
+    def evidence(self, case: Case) -> Evidence | None:
+        """None when the case has none of the inputs that these questions may see."""
+        if not self._sees:
+            return Evidence(case.inputs, case.digest)
+        inputs = tuple(
+            each for each in case.inputs if not self._sees.isdisjoint(map(str.casefold, each.names))
+        )
+        return Evidence(inputs, digest_inputs(inputs)) if inputs else None
+
+    async def send(self, evidence: Evidence) -> Reply:
+        try:
+            return await self._ask(evidence)
+        except CallFailed as error:
+            return Reply([Failure(str(error))] * len(self.slots), tokens=error.tokens)
+
+
+def group_requests(slots: Iterable[Slot], roster: Roster) -> list[Request]:
+    groups: dict[tuple[Judge, tuple[str, ...], int, int], list[Slot]] = {}
+    for slot in slots:
+        judge, batch = roster.judge(slot.judge), 0
+        # A question's id is its key on the wire, so a panel's two seats for one judge cannot share a request.
+        while (group := groups.setdefault((judge, slot.sees, slot.sample, batch), [])) and (
+            len(group) >= judge.max_questions or any(each.question.id == slot.question.id for each in group)
+        ):
+            batch += 1
+        group.append(slot)
+    return [Request(judge, group) for (judge, *_), group in groups.items()]

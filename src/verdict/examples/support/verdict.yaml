@@ -1,0 +1,2 @@
+# This file marks the project's root. Commit it, and verdict.lock beside it.
+project: support-bot

@@ -1,0 +1,113 @@
+"""What every judge has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from verdict.cases.case import Input, inputs_text
+from verdict.rubrics.answers import Outcome, Question
+
+
+class Evidence(NamedTuple):
+    """The inputs of a case that one judge may see."""
+
+    inputs: tuple[Input, ...]
+    digest: str
+
+    @property
+    def text(self) -> str:
+        return inputs_text(self.inputs)
+
+    @property
+    def state(self) -> Any:
+        """Text, an object or an array: what a decision API takes."""
+        if len(self.inputs) > 1:
+            return [
+                {"label": each.names[0], "content": each.content} if each.names else each.content
+                for each in self.inputs
+            ]
+        only = self.inputs[0]
+        return only.data if isinstance(only.data, dict | list) else only.as_text()
+
+
+class Tokens(Struct, gc=False):
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+    """The part of `input` that was read from the provider's cache."""
+
+    def add(self, more: "Tokens") -> None:
+        self.input += more.input
+        self.output += more.output
+        self.cached += more.cached
+
+
+class Price(NamedTuple):
+    """USD per million tokens."""
+
+    input: float
+    output: float
+    cached: float
+
+    def of(self, tokens: Tokens) -> float:
+        fresh = tokens.input - tokens.cached
+        return (fresh * self.input + tokens.cached * self.cached + tokens.output * self.output) / 1e6
+
+
+class Reply(Struct, gc=False):
+    outcomes: list[Outcome]
+    """One per question, in order."""
+    model: str | None = None
+    """As the provider named it."""
+    tokens: Tokens | None = None
+    cost: float | None = None
+    """USD, where the provider itself says."""
+
+
+class CallFailed(Exception):
+    """This call gave no answer, though the next may. It becomes the case's error."""
+
+    def __init__(self, reason: str, tokens: Tokens | None = None) -> None:
+        super().__init__(reason)
+        self.tokens = tokens
+
+
+Asker = Callable[[Evidence], Awaitable[Reply]]
+
+
+class Judge(ABC):
+    name: str
+    """`provider:model`, as asked for."""
+    identity: str | None = None
+    """A digest of its endpoint, model and options; None while its endpoint is not set."""
+    independent = True
+    """Whether an answer is the same whatever other questions travel with it."""
+    max_questions = 1000
+    is_model = True
+    """False for rules, which cost nothing, and whose answers are not kept for reuse."""
+    is_remote = False
+    """A remote model can change behind its name, so only a live call tells which one answers."""
+    uses_default_endpoint = True
+    typical_output_tokens = 0
+    price_list: str | None = None
+    """The provider's id in genai-prices."""
+    price: Price | None = None
+    """Given by the user, for a model that the list lacks."""
+
+    @abstractmethod
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        """Do once what is the same for every case. Raises InputError for a question it cannot take."""
+
+    async def start(self) -> str | None:
+        """Get ready, or raise `Unavailable`. Returns the model's name where that needs no call."""
+        return None
+
+    def reads(self, question: Question) -> Any:
+        """All of the question that can affect the answer."""
+        return msgspec.to_builtins(question)
+
+    def names_version(self, model: str) -> bool:
+        return True

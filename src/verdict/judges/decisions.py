@@ -1,0 +1,60 @@
+"""Decision APIs: typed questions in, probabilities out. What differs by provider is in `codecs`."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from verdict.core.errors import InputError
+from verdict.judges.access import Access, Endpoint
+from verdict.judges.base import Asker, CallFailed, Evidence, Reply
+from verdict.judges.codecs import CODECS
+from verdict.judges.remote import Caller, RemoteJudge
+from verdict.rubrics.answers import Question
+from verdict.rubrics.judges import DecisionJudge
+
+BYTES_PER_TOKEN = 3
+"""Fewer than English needs, so that a text is refused rather than cut."""
+
+
+class DecisionApi(RemoteJudge):
+    def __init__(self, spec: DecisionJudge, access: Access) -> None:
+        self._codec = codec = CODECS[spec.provider]
+        self._model = spec.model or codec.default_model
+        self._options = {key: value for key, value in spec.options.items() if key != "independent"}
+        self._environment = access.environment
+        endpoint = Endpoint(access, spec.provider, spec.base_url, spec.api_key_env)
+        super().__init__(f"{spec.provider}:{self._model}", Caller(access, endpoint, ""), self._options)
+        self.independent = bool(spec.options.get("independent", codec.independent))
+        self.max_questions = codec.max_questions
+        self.price_list = codec.price_list
+
+    async def start(self) -> None:
+        self.caller.endpoint.key()
+        self.caller.path = self._codec.path(self._model, self._environment)
+        self.caller.connect()
+
+    def names_version(self, model: str) -> bool:
+        return super().names_version(model) and (self._codec.resolves_aliases or model != self._model)
+
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        codec, call = self._codec, self.caller.call
+        for question in questions:
+            if question.kind == "level" and len(question.options) > codec.max_levels:
+                raise InputError(
+                    f"`{question.id}` has {len(question.options)} levels, and {self.name} takes {codec.max_levels}",
+                    hint="Keep fewer anchors or labels, or list the ones to offer under `levels`.",
+                )
+        encoded = msgspec.json.encode(codec.questions(questions))
+        fixed = {**self._options, "model": self._model, "questions": msgspec.Raw(encoded)}
+        cuts_at = codec.cuts_at(self._model)
+
+        async def ask(evidence: Evidence) -> Reply:
+            if cuts_at and (len(evidence.text.encode()) + len(encoded)) > cuts_at * BYTES_PER_TOKEN:
+                raise CallFailed(f"too long for {self.name}, which would cut it at {cuts_at:,} tokens")
+            body = await call({**fixed, codec.evidence_key: codec.evidence(evidence)}, codec.decoder)
+            reply = codec.reply(body, questions)
+            if cuts_at and reply.tokens and reply.tokens.input >= cuts_at * 0.99:
+                raise CallFailed(f"{self.name} cut the input at {cuts_at:,} tokens", reply.tokens)
+            return reply
+
+        return ask

@@ -1,0 +1,78 @@
+"""The judges that a rubric's descriptions stand for, and the overrides that re-point them."""
+
+from typing import get_args
+
+from msgspec.structs import replace
+
+from verdict.core.errors import InputError, suggest
+from verdict.core.ids import digest
+from verdict.core.text import quoted
+from verdict.judges.access import Access
+from verdict.judges.base import Judge
+from verdict.judges.decisions import DecisionApi
+from verdict.judges.llm import ChatJudge
+from verdict.judges.local import LocalJudge
+from verdict.judges.mock import MockJudge
+from verdict.judges.rules import HttpRule, Rule
+from verdict.rubrics import judges as specs
+from verdict.rubrics.canonical import fields_in
+from verdict.rubrics.schema import Rubric
+
+_ALIASES = {"jev": "typesafe", "clef": "cloudflare:clef", "clef-flash": "cloudflare:clef-flash"}
+
+
+class Roster:
+    """One judge per endpoint, model and options, however many criteria and rubrics name it."""
+
+    def __init__(self, access: Access) -> None:
+        self.access = access
+        self._judges: dict[str, Judge] = {}
+
+    def judge(self, spec: specs.MachineJudge) -> Judge:
+        conditions = (
+            fields_in(spec, "model", "wording")
+            if isinstance(spec, specs.RuleJudge)
+            else fields_in(spec, "model")
+        )
+        conditions.pop("samples", None)
+        key = digest(conditions)
+        if key not in self._judges:
+            self._judges[key] = self._seat(spec)
+        return self._judges[key]
+
+    def _seat(self, spec: specs.MachineJudge) -> Judge:
+        if isinstance(spec, specs.RuleJudge):
+            return HttpRule(spec, self.access) if spec.method == "http" else Rule(spec)
+        if spec.provider == "mock":
+            return MockJudge()
+        if isinstance(spec, specs.LlmJudge):
+            return ChatJudge(spec, self.access)
+        return LocalJudge(spec) if spec.provider == "local" else DecisionApi(spec, self.access)
+
+
+def overridden(rubric: Rubric, model: str | None) -> Rubric:
+    """The rubric as `--model` makes it. `mock` also stands in for every other judge that would be called."""
+    if not model:
+        return rubric
+    provider, name = _parse_model(model)
+    mock = provider == "mock"
+
+    def repoint(judge: specs.Judge) -> specs.Judge:
+        if isinstance(judge, specs.DecisionJudge) or (mock and isinstance(judge, specs.LlmJudge)):
+            if judge.provider == provider:
+                return replace(judge, model=name)
+            return replace(judge, provider=provider, model=name, base_url=None, api_key_env=None, options={})
+        if mock and isinstance(judge, specs.RuleJudge) and judge.method == "http":
+            return specs.DecisionJudge(provider="mock")
+        return judge
+
+    return rubric.with_judges(repoint)
+
+
+def _parse_model(spec: str) -> tuple[str, str | None]:
+    provider, _, model = _ALIASES.get(spec, spec).partition(":")
+    providers = get_args(specs.DecisionProvider)
+    if provider not in providers:
+        hint = f"{suggest(provider, [*providers, *_ALIASES])} To name a model, write provider:model."
+        raise InputError(f"--model does not know {quoted(spec)}", hint=hint)
+    return provider, model or None

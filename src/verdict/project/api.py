@@ -1,0 +1,59 @@
+"""`verdict.run` and `verdict.diff`. Both also work where an event loop is running, as in a notebook."""
+
+import asyncio
+import logging
+from typing import Unpack
+
+from verdict.comparison.diff import Diff
+from verdict.comparison.runs import Run
+from verdict.project.diffing import Differ, require_pairs
+from verdict.project.options import Options
+from verdict.project.references import Reference
+from verdict.project.running import run_rubric
+from verdict.project.session import CaseSource, Session, require_answers
+from verdict.project.settings import Project
+from verdict.runs.runner import Observer
+
+
+class _Logged(Observer):
+    def note(self, message: str) -> None:
+        logging.getLogger("verdict").warning("%s", message)
+
+
+def run(rubric: Reference, cases: CaseSource, **options: Unpack[Options]) -> Run:
+    """Judge cases, from a file or a list of mappings, and keep the run."""
+    with Project() as project:
+        result = run_rubric(Session(project, options, _Logged()), rubric, cases).run
+    require_answers(result)
+    return result
+
+
+def diff(
+    base: Reference | None,
+    head: Reference,
+    cases: CaseSource | None = None,
+    *,
+    labels: CaseSource | None = None,
+    **options: Unpack[Options],
+) -> Diff:
+    """Compare two rubrics or runs, case by case. A `base` of None is the head's locked version."""
+    with Project() as project:
+        result = Differ.of(Session(project, options, _Logged()), base, head, cases, labels).review().diff
+    require_answers(result.base, result.head)
+    require_pairs(result)
+    return result
+
+
+async def run_async(rubric: Reference, cases: CaseSource, **options: Unpack[Options]) -> Run:
+    return await asyncio.to_thread(run, rubric, cases, **options)
+
+
+async def diff_async(
+    base: Reference | None,
+    head: Reference,
+    cases: CaseSource | None = None,
+    *,
+    labels: CaseSource | None = None,
+    **options: Unpack[Options],
+) -> Diff:
+    return await asyncio.to_thread(diff, base, head, cases, labels=labels, **options)

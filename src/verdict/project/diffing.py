@@ -1,0 +1,266 @@
+"""`diff`: getting a run for each side at the least cost, and comparing them."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verdict.comparison import gate
+from verdict.comparison.compare import Side, compare
+from verdict.comparison.details import Review
+from verdict.comparison.diff import Diff
+from verdict.comparison.runs import Usage
+from verdict.core.errors import InputError
+from verdict.core.text import count
+from verdict.judges.local import LocalJudge
+from verdict.project.lock import Acceptance
+from verdict.project.references import Reference, Resolved
+from verdict.project.results import Results, open_run, results_of
+from verdict.project.running import read_labels, relabelled
+from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
+from verdict.project.settings import Project
+from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
+from verdict.rubrics.changes import changed_parts
+from verdict.rubrics.judges import DecisionJudge
+from verdict.rubrics.plan import Plan
+from verdict.runs.stored_runs import StoredRun
+
+
+@dataclass
+class Differ:
+    session: Session
+    base: Target | Results
+    head: Target | Results
+    cases: CaseSet | None
+    labels: CaseSource | None = None
+    _judged: list[Results] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls,
+        session: Session,
+        base: Reference | None,
+        head: Reference,
+        source: CaseSource | None = None,
+        labels: CaseSource | None = None,
+    ) -> "Differ":
+        """Resolves and checks everything, and asks nothing. Without `base`, it is the head's locked version."""
+        old, new = _sides(session, base, head)
+        runs = [side for side in (old, new) if isinstance(side, Results)]
+        if len(runs) == 2:
+            if source is not None:
+                raise InputError(
+                    "Both sides are runs, which have their own cases", hint="To correct labels, use --labels."
+                )
+            return cls(session, old, new, None, labels)
+        if source is None and runs:
+            return cls(session, old, new, cases_of(runs[0]), labels)
+        if source is None and labels is None:
+            raise InputError("There are no cases to compare on", hint="Name a case file with -d.")
+        cases = session.cases(labels if source is None else source, [old.plan, new.plan])  # type: ignore[arg-type]
+        return cls(session, old, new, cases, labels)
+
+    @property
+    def is_policy_only(self) -> bool:
+        keys = {
+            side.plan_key if isinstance(side, Target) else side.stored.plan_key
+            for side in (self.base, self.head)
+        }
+        return len(keys) == 1 and changed_parts(self.base.plan.rubric, self.head.plan.rubric) <= {
+            "policy",
+            "notes",
+        }
+
+    @property
+    def _replays(self) -> bool:
+        return not self.session.options.get("rerun") and (self.is_policy_only or self.labels is not None)
+
+    @property
+    def targets(self) -> list[Target]:
+        return [side for side in (self.base, self.head) if isinstance(side, Target)]
+
+    def estimate(self) -> Estimate:
+        if self.cases is None:
+            return Estimate(usage=Usage())
+        recorded = self._recorded(self.targets[0]) if self._replays and self.is_policy_only else None
+        return self.session.estimate(self.targets, self.cases, trust_stored=self._replays, recorded=recorded)
+
+    def review(self) -> Review:
+        session = self.session
+        labels = (
+            None
+            if self.labels is None
+            else read_labels(session, self.labels, [self.base.plan, self.head.plan])
+        )
+        base, head = self.runs()
+        if labels:
+            base, head = (
+                session.derive(side, cases=relabelled(session, side, labels)) for side in (base, head)
+            )
+        review = compare_runs(session.project, base, head)
+        diff = review.diff
+        diff.judge_calls = sum(side.run.judge_calls for side in self._judged)
+        diff.questions_asked = sum(side.run.questions_asked for side in self._judged)
+        diff.usage = sum((side.run.usage for side in self._judged), Usage())
+        session.project.store.runs.save(base.run, head.run)
+        return review
+
+    def runs(self) -> tuple[Results, Results]:
+        if self._replays:
+            base = (
+                self.base
+                if isinstance(self.base, Results)
+                else self._replay(self.base, self._recorded(self.base))
+            )
+            if isinstance(self.head, Results):
+                return base, self.head
+            if self.is_policy_only and self._fits(base.stored, self.head):
+                return base, self._replay(self.head, base, keep_errors=True)
+            return base, self._replay(self.head, self._recorded(self.head))
+        judged = iter(self._judge(self.targets) if self.targets else ())
+        base, head = (side if isinstance(side, Results) else next(judged) for side in (self.base, self.head))
+        return base, head
+
+    def _judge(self, targets: Sequence[Target], recorded: Results | None = None) -> list[Results]:
+        assert self.cases
+        judged = self.session.judge(targets, self.cases, trust_stored=self._replays, recorded=recorded)
+        self._judged += judged
+        return judged
+
+    def _replay(self, target: Target, recorded: Results | None, *, keep_errors: bool = False) -> Results:
+        assert self.cases
+        if recorded is None:
+            return self._judge([target])[0]
+        gaps = sum(
+            (HELD_BACK in outcomes or not keep_errors)
+            and not target.scorer.screened_out(outcomes, case.digest)
+            for case, outcomes in self.session.project.store.runs.with_failures(recorded.stored)
+        )
+        if gaps:
+            why = (
+                "a check no longer holds them back"
+                if keep_errors
+                else "the recorded run has no answer for them"
+            )
+            self.session.observer.note(f"Asking about {count(gaps, 'case')}: {why}.")
+            return self._judge([target], recorded)[0]
+        is_same = (recorded.run.version_id, recorded.stored.dataset) == (target.version_id, self.cases.stored)
+        return recorded if is_same and not keep_errors else self.session.derive(recorded, target, self.cases)
+
+    def _recorded(self, target: Target) -> Results | None:
+        """The newest run whose answers the target can read, preferring the side that was named."""
+        assert self.cases
+        store = self.session.project.store
+        named = [side.stored for side in (self.base, self.head) if isinstance(side, Results)]
+        candidates = (*named, *store.runs.recorded(target.plan_key, self.cases.stored.inputs_digest))
+        fitting = [stored for stored in candidates if self._fits(stored, target)]
+        own = (
+            each
+            for each in fitting
+            if each.sheet == fitting[0].sheet and each.run.version_id == target.version_id
+        )
+        return results_of(store, next(own, fitting[0])) if fitting else None
+
+    def _fits(self, stored: StoredRun, target: Target) -> bool:
+        assert self.cases
+        run = stored.run
+        return (
+            run.complete
+            and (stored.plan_key, stored.dataset.inputs_digest)
+            == (target.plan_key, self.cases.stored.inputs_digest)
+            and (run.mock, run.question_format) == (target.mock, QUESTION_FORMAT)
+            and all(
+                judge.uses_default_endpoint or judge.identity in run.endpoints.values()
+                for judge in target.models
+            )
+        )
+
+
+def _sides(
+    session: Session, base: Reference | None, head: Reference
+) -> tuple[Target | Results, Target | Results]:
+    def side(reference: Reference, other: Reference | None) -> Resolved | Results:
+        if isinstance(reference, str) and is_run(reference):
+            return open_run(session.project.store, reference)
+        is_file = isinstance(other, str | os.PathLike) and os.path.lexists(other)
+        return session.resolver.resolve(reference, beside=Path(other) if is_file else None)  # type: ignore[arg-type]
+
+    new = side(head, base)
+    if base is not None:
+        old = side(base, head)
+    elif isinstance(new, Resolved):
+        old = session.resolver.locked(new)
+    else:
+        raise InputError("A run has no locked version", hint="Name the other side with --base.")
+    before, after = (each if isinstance(each, Results) else session.target(each) for each in (old, new))
+    return before, after
+
+
+def is_run(reference: str) -> bool:
+    return (reference.startswith("run_") or reference == "latest") and not os.path.lexists(reference)
+
+
+def compare_runs(project: Project, base: Results, head: Results) -> Review:
+    diff = compare(
+        Side(base.run, base.plan, base),
+        Side(head.run, head.plan, head),
+        same_answers=lambda: project.store.runs.same_answers(base.stored, head.stored),
+    )
+    diff.notes += _unread_edits(base.plan, head.plan)
+    for accepted in project.lock.read().accepted:
+        if (accepted.base, accepted.head) == (base.run.version_id, head.run.version_id):
+            gate.excuse(diff, accepted.regressions, accepted.dropped)
+    return Review(diff, (base.plan, head.plan), lambda side, position: (base, head)[side].at(position))
+
+
+def require_pairs(diff: Diff) -> None:
+    if diff.counts["missing"] == len(diff.cases):
+        raise InputError(
+            "The two sides have no case in common, so there is nothing to compare",
+            hint="Run both on the same cases.",
+        )
+    if not diff.criteria:
+        hint = "A criterion is matched by its id, and must keep its scale."
+        raise InputError(
+            "The two sides have no criterion in common, so there is nothing to compare", hint=hint
+        )
+
+
+def accept(project: Project, diff: Diff) -> Acceptance:
+    """Record the diff's regressions in the lock, so that the gate lets exactly those through."""
+    if diff.mock:
+        raise InputError(
+            "A mock run's regressions are made up, and are never locked", hint="Leave out --mock."
+        )
+    pair = diff.base.version_id, diff.head.version_id
+    with project.lock.editing() as lock:
+        earlier = next((each for each in lock.accepted if (each.base, each.head) == pair), Acceptance(*pair))
+        # What was accepted on other cases, such as another file's, still stands.
+        seen = {case.id for case in diff.cases}
+        regressions = {case: rows for case, rows in earlier.regressions.items() if case not in seen}
+        accepted = Acceptance(
+            *pair, regressions | gate.regressions(diff), sorted({*earlier.dropped, *diff.unguarded})
+        )
+        lock.accepted = [each for each in lock.accepted if each is not earlier]
+        if accepted.regressions or accepted.dropped:
+            lock.accepted.append(accepted)
+    gate.excuse(diff, accepted.regressions, accepted.dropped)
+    return accepted
+
+
+def _unread_edits(base: Plan, head: Plan) -> list[str]:
+    before = {slot.question.id: slot.question for slot in base.slots}
+    unread = {
+        slot.question.id: None
+        for slot in head.slots
+        if isinstance(slot.judge, DecisionJudge)
+        and slot.judge.provider == "local"
+        and (old := before.get(slot.question.id, slot.question)) != slot.question
+        and (reads := LocalJudge(slot.judge).reads)(old) == reads(slot.question)
+    }
+    if not unread:
+        return []
+    return [
+        f"The edit to {', '.join(unread)} touches only text that the local judge does not read: "
+        "it compares a case with the options' names and descriptions. Another judge may answer differently."
+    ]

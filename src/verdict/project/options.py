@@ -1,0 +1,25 @@
+"""The options of every operation that judges cases, named as on the command line."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
+
+from verdict.cases.case import Split
+
+
+class Options(TypedDict, total=False):
+    model: str | None
+    """Re-points every decision judge: `local`, a provider, or `provider:model`."""
+    mock: bool
+    concurrency: int | None
+    rerun: bool
+    offline: bool
+    max_calls: int | None
+
+    split: Split | None
+    tags: Sequence[str]
+    limit: int | None
+
+    columns: Mapping[str, str]
+    """For a table: from `input` or a criterion's id to the header that holds it."""
+    sheet: str | None
+    encoding: str | None

@@ -1,0 +1,79 @@
+"""Reading stored runs: their recorded answers, scored afresh."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verdict.cases.dataset import decode_case
+from verdict.comparison.runs import Judged, Run, tally
+from verdict.core.errors import InputError
+from verdict.judges.roster import overridden
+from verdict.rubrics.answers import Outcome
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.scoring import Scorer
+from verdict.rubrics.versions import thaw
+from verdict.runs.store import Store
+from verdict.runs.stored_runs import StoredRun, decode_outcomes
+
+
+@dataclass(frozen=True)
+class Results:
+    store: Store
+    stored: StoredRun
+    scorer: Scorer
+
+    @property
+    def run(self) -> Run:
+        return self.stored.run
+
+    @property
+    def plan(self) -> Plan:
+        return self.scorer.plan
+
+    def __iter__(self) -> Iterator[Judged]:
+        """The cases come without their inputs."""
+        verdict = self.scorer.verdict
+        for position, facts, outcomes in self.store.runs.rows(self.stored):
+            case = decode_case(facts)
+            yield Judged(position, case, verdict(decode_outcomes(outcomes), case.digest))
+
+    def at(self, position: int) -> Judged:
+        """With the case's inputs."""
+        case = self.store.cases.at(self.stored.dataset.number, position)
+        return Judged(position, case, self.scorer.verdict(self.outcomes_at(position), case.digest))
+
+    def outcomes_at(self, position: int) -> list[Outcome]:
+        return self.store.runs.outcomes_at(self.stored.sheet, position)
+
+    def with_inputs(self) -> Iterator[Judged]:
+        cases = self.store.cases.with_inputs(self.stored.dataset.number)
+        for position, _, verdict in self:
+            yield Judged(position, next(case for at, case, _ in cases if at == position), verdict)
+
+    def recount(self) -> Run:
+        """The run with its totals as of now: people may have answered since."""
+        deque(tally(self.run, self.plan, self), maxlen=0)
+        return self.run
+
+    def total(self) -> None:
+        self.store.runs.save(self.recount())
+
+
+def scorer_for(store: Store, plan: Plan) -> Scorer:
+    return Scorer(plan, store.answers.by_people(plan))
+
+
+def open_run(store: Store, reference: str, *, partial: bool = False) -> Results:
+    stored = store.runs.get(reference)
+    if not (stored.run.complete or partial):
+        raise InputError(
+            f"{stored.run.run_id} did not finish, and a partial run is never compared",
+            hint="Repeat the command that made it: the answers it has are reused.",
+        )
+    return results_of(store, stored)
+
+
+def results_of(store: Store, stored: StoredRun) -> Results:
+    document, _ = store.versions.texts(stored.run.version_id)
+    plan = Plan(overridden(thaw(document).rubric, stored.run.model_override))
+    return Results(store, stored, scorer_for(store, plan))

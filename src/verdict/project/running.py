@@ -1,0 +1,98 @@
+"""`run` and `rescore`."""
+
+from collections.abc import Sequence
+
+from verdict.cases.checking import CaseChecker
+from verdict.cases.dataset import Dataset
+from verdict.core.errors import InputError
+from verdict.core.text import count, quoted
+from verdict.project.references import Reference
+from verdict.project.results import Results
+from verdict.project.session import CaseSet, CaseSource, Session, Target
+from verdict.rubrics.plan import Plan
+
+
+def run_targets(session: Session, targets: Sequence[Target], source: CaseSource) -> list[Results]:
+    runs = session.judge(targets, session.cases(source, [target.plan for target in targets]))
+    for results in runs:
+        results.total()
+    return runs
+
+
+def run_rubric(session: Session, rubric: Reference, source: CaseSource) -> Results:
+    target = session.target(session.resolver.resolve(rubric))
+    (results,) = run_targets(session, [target], source)
+    _record_in_lock(session, target, results)
+    return results
+
+
+def rescore(
+    session: Session, recorded: Results, rubric: Reference | None, source: CaseSource | None
+) -> Results:
+    """Read a run's answers against corrected labels, under another policy, or both."""
+    target = session.target(session.resolver.resolve(rubric), recorded.run.model_override) if rubric else None
+    if target and target.plan_key != recorded.stored.plan_key:
+        hint = "Only a change of policy can be rescored. To ask the new questions, use `verdict diff`."
+        raise InputError(
+            f"{target.name} asks other questions or judges than {recorded.run.run_id} did", hint=hint
+        )
+    labels = None if source is None else read_labels(session, source, [(target or recorded).plan])
+    results = session.derive(recorded, target, relabelled(session, recorded, labels) if labels else None)
+    results.total()
+    return results
+
+
+def read_labels(session: Session, source: CaseSource, plans: Sequence[Plan]) -> Dataset:
+    return session.read(source, CaseChecker(plans), select=False)
+
+
+def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
+    """The run's cases, each with the labels that `labels` has under its id."""
+    run = recorded.run
+    if labels.inputs_digest == recorded.stored.dataset.inputs_digest:
+        return session.keep(labels)._replace(filtered=run.filtered)
+    corrections = {}
+    for case in labels:
+        case.inputs = ()
+        corrections[case.id] = case
+    dataset, changed = Dataset(labels.name, filtered=run.filtered), []
+    for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
+        correction = corrections.pop(case.id, case)
+        if correction.digest != case.digest:
+            changed.append(case.id)
+        case.expected, case.passed, case.split = (
+            correction.expected,
+            correction.passed,
+            correction.split or case.split,
+        )
+        case.private |= correction.private
+        dataset.add(case)
+    hint = "Stored answers hold only for the inputs that were judged. Run the new cases instead."
+    if changed:
+        named = ", ".join(map(quoted, changed[:5]))
+        raise InputError(
+            f"{labels.name} changes the inputs of {count(len(changed), 'case')}: {named}", hint=hint
+        )
+    if len(corrections) == labels.size:
+        raise InputError(f"{labels.name} has none of the cases of {run.run_id}", hint=hint)
+    if corrections:
+        session.observer.note(
+            f"Left out: {count(len(corrections), 'case')} of {labels.name} that {run.run_id} did not judge."
+        )
+    return session.keep(dataset)
+
+
+def _record_in_lock(session: Session, target: Target, results: Results) -> None:
+    run, file = results.run, target.resolved
+    if run.mock or run.model_override or run.errors == run.cases or not (file and file.path):
+        return
+    if session.resolver.lock_entry(file) is None:
+        return
+    with session.project.lock.editing() as lock:
+        entry = lock.rubrics.get(session.project.relative(file.path))
+        if entry and entry.version_id == run.version_id:
+            if entry.models and run.models and entry.models != run.models:
+                session.observer.note(
+                    f"verdict.lock now records {', '.join(run.models)} in place of {', '.join(entry.models)}."
+                )
+            entry.questions, entry.models = target.plan.question_digests(), run.models or entry.models

@@ -1,0 +1,258 @@
+"""One command's judging: its cases, its judges, and the runs that come of them."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from verdict.cases.checking import CaseChecker
+from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, read_cases
+from verdict.comparison.runs import Run, Usage
+from verdict.core import loop
+from verdict.core.errors import InputError, Unavailable, suggest
+from verdict.core.ids import random_id, timestamp
+from verdict.engine.judging import Engine
+from verdict.judges.access import Access
+from verdict.judges.base import Judge
+from verdict.judges.roster import Roster, overridden
+from verdict.project.options import Options
+from verdict.project.references import Resolved, Resolver
+from verdict.project.results import Results, scorer_for
+from verdict.project.settings import Project
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.scoring import Scorer
+from verdict.runs.reuse import Spending
+from verdict.runs.runner import CaseEngine, Job, Observer, Runner
+from verdict.runs.stored_cases import StoredDataset
+
+CaseSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A version, ready to be run."""
+
+    version_id: str
+    name: str
+    model_override: str | None
+    scorer: Scorer
+    engine: CaseEngine
+    plan_key: str
+    resolved: Resolved | None = None
+
+    @property
+    def plan(self) -> Plan:
+        return self.scorer.plan
+
+    @property
+    def models(self) -> list[Judge]:
+        return [judge for judge in self.engine.judges if judge.is_model]
+
+    @property
+    def mock(self) -> bool:
+        return self.model_override == "mock" or any(judge.name == "mock" for judge in self.models)
+
+
+class CaseSet(NamedTuple):
+    stored: StoredDataset
+    name: str
+    filtered: bool
+
+
+class Estimate(Struct):
+    """What a command would ask, if the models that answered last still do."""
+
+    judge_calls: int = 0
+    questions_asked: int = 0
+    usage: Usage | None = None
+    dry_run: bool = True
+
+
+class Session:
+    def __init__(self, project: Project, options: Options, observer: Observer | None = None) -> None:
+        _check(options)
+        self.project, self.options = project, options
+        self.observer = observer or Observer()
+        self.resolver = Resolver(project)
+        self.model = "mock" if options.get("mock") else options.get("model")
+        self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
+
+    def target(self, resolved: Resolved, model: str | None = None) -> Target:
+        model = model or self.model
+        scorer = scorer_for(self.project.store, Plan(overridden(resolved.version.rubric, model)))
+        engine = Engine(scorer, self.roster)
+        self.resolver.keep(resolved)
+        return Target(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key, resolved)
+
+    def read(self, source: CaseSource, checker: CaseChecker, *, select: bool = True) -> Dataset:
+        options = self.options
+        selection = (
+            Selection(options.get("split"), tuple(options.get("tags", ())), options.get("limit"))
+            if select
+            else ALL
+        )
+        if isinstance(source, str | os.PathLike):
+            saved = self.project.file_options(Path(source))
+            given = FileOptions(
+                saved.columns | dict(options.get("columns", {})),
+                options.get("sheet") or saved.sheet,
+                options.get("encoding") or saved.encoding,
+            )
+            dataset = read_cases(Path(source), checker, self.project.root, given, selection)
+        else:
+            dataset = collect_cases(source, checker, selection)
+        for warning in dataset.warnings:
+            self.observer.note(warning)
+        return dataset
+
+    def cases(self, source: CaseSource, plans: Sequence[Plan]) -> CaseSet:
+        return self.keep(self.read(source, CaseChecker(plans)))
+
+    def keep(self, dataset: Dataset) -> CaseSet:
+        return CaseSet(self.project.store.cases.add(dataset), dataset.name, dataset.filtered)
+
+    def judge(
+        self,
+        targets: Sequence[Target],
+        cases: CaseSet,
+        *,
+        trust_stored: bool = False,
+        recorded: Results | None = None,
+    ) -> list[Results]:
+        """One run per target, not yet totalled. With `recorded`, only that run's gaps are asked."""
+        store = self.project.store
+        known = recorded.outcomes_at if recorded else None
+        runs = [
+            store.runs.add(self._new_run(target, cases), cases.stored, target.plan_key) for target in targets
+        ]
+        jobs = [Job(target.engine, run.sheet, known) for target, run in zip(targets, runs, strict=True)]
+        started = time.perf_counter()
+        try:
+            self.drive(jobs, cases, trust_stored=trust_stored)
+            for stored in runs:
+                stored.run.complete = True
+        finally:
+            for stored, job in zip(runs, jobs, strict=True):
+                self._account(
+                    stored.run, job, recorded.run if recorded else None, time.perf_counter() - started
+                )
+                store.runs.save(stored.run)
+        return [Results(store, run, target.scorer) for run, target in zip(runs, targets, strict=True)]
+
+    def estimate(
+        self,
+        targets: Sequence[Target],
+        cases: CaseSet,
+        *,
+        trust_stored: bool = False,
+        recorded: Results | None = None,
+    ) -> Estimate:
+        known = recorded.outcomes_at if recorded else None
+        jobs = [Job(target.engine, None, known) for target in targets]
+        self.drive(jobs, cases, trust_stored=trust_stored, dry_run=True)
+        meters = [job.account.meter for job in jobs]
+        usage = sum((meter.usage() for meter in meters), Usage())
+        return Estimate(sum(meter.calls for meter in meters), sum(meter.questions for meter in meters), usage)
+
+    def drive(
+        self, jobs: Sequence[Job], cases: CaseSet, *, trust_stored: bool = False, dry_run: bool = False
+    ) -> None:
+        options, store, access = self.options, self.project.store, self.roster.access
+        spending = Spending(
+            options.get("rerun", False), options.get("offline", False), dry_run, options.get("max_calls")
+        )
+
+        async def work() -> None:
+            try:
+                runner = Runner(store, access, spending, self.observer)
+                stream = partial(store.cases.with_inputs, cases.stored.number)
+                await runner.run(jobs, stream, cases.stored.size, trust_stored=trust_stored)
+            finally:
+                await access.close()
+
+        loop.wait(work())
+
+    def derive(
+        self, recorded: Results, target: Target | None = None, cases: CaseSet | None = None
+    ) -> Results:
+        """A new run that reads `recorded`'s answers under another policy or other labels."""
+        run = replace(
+            recorded.run,
+            run_id=random_id("run"),
+            created_at=timestamp(),
+            rescored_from=recorded.run.run_id,
+            judge_calls=0,
+            questions_asked=0,
+            usage=Usage(),
+            seconds=0.0,
+        )
+        if target:
+            run.version_id, run.name, run.model_override = (
+                target.version_id,
+                target.name,
+                target.model_override,
+            )
+        if cases:
+            run.dataset, run.dataset_digest, run.filtered = cases.name, cases.stored.digest, cases.filtered
+        store, dataset = self.project.store, cases.stored if cases else recorded.stored.dataset
+        stored = store.runs.add(run, dataset, recorded.stored.plan_key, recorded.stored.sheet)
+        return Results(store, stored, target.scorer if target else recorded.scorer)
+
+    def _new_run(self, target: Target, cases: CaseSet) -> Run:
+        return Run(
+            run_id=random_id("run"),
+            version_id=target.version_id,
+            name=target.name,
+            created_at=timestamp(),
+            dataset=cases.name,
+            dataset_digest=cases.stored.digest,
+            filtered=cases.filtered,
+            mock=target.mock,
+            model_override=target.model_override,
+            endpoints={judge.name: judge.identity or "" for judge in target.models},
+        )
+
+    def _account(self, run: Run, job: Job, recorded: Run | None, seconds: float) -> None:
+        meter, models = job.account.meter, job.account.models
+        run.judge_calls, run.questions_asked, run.seconds = meter.calls, meter.questions, round(seconds, 3)
+        run.usage = meter.usage()
+        run.models = sorted({model for _, model in models})
+        run.models_verified = all(judge.names_version(model) for judge, model in models)
+        if recorded:
+            if recorded.models and not set(run.models) <= set(recorded.models):
+                self.observer.note(
+                    f"The recorded answers are {', '.join(recorded.models)}'s, and the new ones {', '.join(run.models)}'s."
+                )
+            run.rescored_from = recorded.run_id
+            run.models = sorted({*run.models, *recorded.models})
+            run.models_verified &= recorded.models_verified
+
+
+def cases_of(results: Results) -> CaseSet:
+    return CaseSet(results.stored.dataset, results.run.dataset, results.run.filtered)
+
+
+def require_answers(*runs: Run) -> None:
+    for run in runs:
+        if run.errors == run.cases:
+            raise Unavailable(
+                f"Every case ({run.cases:,}) ended in an error with {run.name}. The first: {run.first_error}"
+            )
+
+
+def _check(options: Options) -> None:
+    known = Options.__annotations__
+    if unknown := [name for name in options if name not in known]:
+        raise InputError(f"There is no option `{unknown[0]}`", hint=suggest(unknown[0], known))
+    for one, other in (("rerun", "offline"), ("mock", "model")):
+        if options.get(one) and options.get(other):
+            raise InputError(f"--{one} and --{other} cannot be used together", hint="Keep one.")
+    for name, value in (("concurrency", options.get("concurrency")), ("limit", options.get("limit"))):
+        if value is not None and value < 1:
+            raise InputError(f"`{name}` must be at least 1")

@@ -1,0 +1,1 @@
+"""Rubrics: their schema, their versions, the questions they ask and how answers are scored. Pure."""

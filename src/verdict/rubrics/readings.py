@@ -1,0 +1,38 @@
+"""An answer as a rubric's policy reads it."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Value: TypeAlias = bool | str | float
+"""Yes or no; an option's id or an ordinal label; a number."""
+
+Status = Literal["decided", "error", "needs_human", "skipped"]
+
+
+class Reading(Struct, gc=False):
+    status: Status
+    value: Value | None = None
+    score: float | None = None
+    """In the criterion's own units; None for a choice without values."""
+    margin: float | None = None
+    """How far the answer is from reading otherwise."""
+    confidence: float | None = None
+    probabilities: tuple[float, ...] = ()
+    text: str | None = None
+    """The rationale, or why nothing was decided."""
+    by_human: bool = False
+
+
+class Verdict(Struct, gc=False):
+    """All that a rubric concludes about one case."""
+
+    readings: list[Reading]
+    """One per item of the plan."""
+    status: Status = "decided"
+    score: float | None = None
+    passed: bool | None = None
+    grade: str | None = None
+    reasons: tuple[str, ...] = ()
+    """Why it failed, was flagged or has no score."""
+    failed_gates: tuple[str, ...] = ()

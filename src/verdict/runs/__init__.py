@@ -1,0 +1,1 @@
+"""The local runner and its store."""

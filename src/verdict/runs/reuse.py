@@ -1,0 +1,250 @@
+"""Answers are bought once: what the store already holds is reused, if the same model still answers."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from verdict.core.errors import Unavailable
+from verdict.core.text import count
+from verdict.engine.meter import Meter
+from verdict.engine.requests import Request
+from verdict.judges.base import Evidence, Judge, Reply, Tokens
+from verdict.rubrics.answers import Answer, Failure, Outcome, certain
+from verdict.runs.journal import Journal
+from verdict.runs.store import Store
+from verdict.runs.stored_answers import Kept, decode_answer, encode_answer
+
+DAY = 24 * 3600
+MAX_AGE_DAYS = {True: 14, False: 1}
+"""By whether the provider names its model's version."""
+CHARACTERS_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Spending:
+    rerun: bool = False
+    offline: bool = False
+    dry_run: bool = False
+    max_calls: int | None = None
+
+
+class ModelUnknown(Exception):
+    """There is a stored answer, but no call has yet shown whether its model still answers."""
+
+
+class BudgetSpent(Unavailable):
+    """`--max-calls` was reached."""
+
+
+@dataclass
+class Account:
+    """What one run asked, and which models its answers came from."""
+
+    meter: Meter = field(default_factory=Meter)
+    models: dict[tuple[Judge, str], None] = field(default_factory=dict)
+
+
+class _Seat:
+    """What this command knows of one judge."""
+
+    def __init__(self) -> None:
+        self.started = False
+        self.model: str | None = None
+        """The model that answers today."""
+        self.oldest = 0.0
+        self.turn = asyncio.Lock()
+
+
+class AnswerSource:
+    """The first pass puts off every stored answer until some needed call has named today's model.
+
+    Only when no call was needed does the second pass spend one on finding out.
+    """
+
+    def __init__(
+        self, store: Store, journal: Journal, spending: Spending, notify: Callable[[str], None]
+    ) -> None:
+        self._store, self._journal, self._spending, self._notify = store, journal, spending, notify
+        self._seats: dict[Judge, _Seat] = {}
+        self._numbers: dict[Request, tuple[int, ...]] = {}
+        self._in_flight: dict[tuple[tuple[int, ...], str], list[asyncio.Future[None]]] = {}
+        self._not_before = time.time() if spending.rerun else 0.0
+        self._calls = 0
+        self._asked_again: Counter[str] = Counter()
+        self._may_check_model = False
+
+    async def seat(self, judge: Judge, *, lazily: bool) -> None:
+        """Unless `lazily`, a missing key shows now, before any other judge is paid."""
+        seat = self._seats.setdefault(judge, _Seat())
+        asks_nothing = self._spending.offline or self._spending.dry_run
+        if not judge.is_remote or not (lazily or asks_nothing):
+            await self._start(judge, seat)
+        elif asks_nothing:
+            self._trust(judge, seat)
+
+    def begin_second_pass(self, *, trust_stored: bool) -> None:
+        self._may_check_model = True
+        for judge, seat in self._seats.items():
+            if trust_stored and seat.model is None:
+                self._trust(judge, seat)
+
+    def explain(self) -> None:
+        for reason, answers in self._asked_again.items():
+            self._notify(f"{count(answers, 'stored answer')} asked again: {reason}.")
+
+    async def outcomes(self, account: Account, request: Request, evidence: Evidence) -> Sequence[Outcome]:
+        judge = request.judge
+        if not judge.is_model:
+            return (await request.send(evidence)).outcomes
+        numbers = self._numbers.get(request) or self._number(request)
+        flight = numbers, evidence.digest
+        # Identical inputs wait for the first, and then find its answer.
+        while (waiting := self._in_flight.get(flight)) is not None:
+            waiting.append(turn := asyncio.get_running_loop().create_future())
+            await turn
+        waiting = self._in_flight[flight] = []
+        try:
+            return await self._gather(account, request, evidence, numbers)
+        finally:
+            del self._in_flight[flight]
+            for turn in waiting:
+                if not turn.done():
+                    turn.set_result(None)
+
+    async def _gather(
+        self, account: Account, request: Request, evidence: Evidence, numbers: tuple[int, ...]
+    ) -> Sequence[Outcome]:
+        judge, seat = request.judge, self._seats[request.judge]
+        histories = [self._journal.answers(number, evidence.digest) for number in numbers]
+        if self._not_before:
+            histories = [[kept for kept in history if kept[1] >= self._not_before] for history in histories]
+        if not any(histories):
+            return await self._buy(account, request, evidence, numbers)
+        found: dict[int, Outcome] = {}
+
+        async def buy(places: tuple[int, ...]) -> None:
+            bought = await self._buy(
+                account, request.only(places), evidence, [numbers[place] for place in places]
+            )
+            found.update(zip(places, bought, strict=True))
+
+        everything = tuple(range(len(numbers)))
+        if seat.model is None:
+            if new := tuple(place for place in everything if not histories[place]):
+                await buy(new if judge.independent else everything)
+            else:
+                found |= await self._check_model(account, request, evidence, histories)
+        if seat.model is None:
+            failure = next(iter(found.values()))
+            return [found.get(place, failure) for place in everything]
+        usable = {place: self._usable(seat, histories[place]) for place in everything if place not in found}
+        if stale := tuple(place for place, kept in usable.items() if kept is None):
+            self._asked_again.update(self._why(seat, histories[place]) for place in stale if histories[place])
+            await buy(stale if judge.independent else everything)
+        for place, kept in usable.items():
+            # A stored answer wins over its repeat, so that noise cannot flip it.
+            if kept:
+                found[place] = decode_answer(kept[2])
+                account.models[judge, kept[0]] = None
+        return [found[place] for place in everything]
+
+    async def _check_model(
+        self, account: Account, request: Request, evidence: Evidence, histories: list[list[Kept]]
+    ) -> dict[int, Outcome]:
+        """Ask an answered question again. The new answers count only where the old no longer do."""
+        if not self._may_check_model:
+            raise ModelUnknown
+        judge, seat = request.judge, self._seats[request.judge]
+        async with seat.turn:
+            if seat.model is not None:
+                return {}
+            probe = request.only((0,)) if judge.independent else request
+            reply = await self._call(account, probe, evidence)
+        fresh = {}
+        for place, outcome in enumerate(reply.outcomes):
+            if seat.model is None or not self._usable(seat, histories[place]):
+                fresh[place] = outcome
+                if isinstance(outcome, Answer):
+                    self._asked_again[self._why(seat, histories[place])] += 1
+                    self._keep(account, judge, self._numbers[request][place], evidence, reply, outcome)
+        return fresh
+
+    async def _buy(
+        self, account: Account, request: Request, evidence: Evidence, numbers: Sequence[int]
+    ) -> Sequence[Outcome]:
+        if self._spending.offline:
+            return [Failure("no stored answer, and --offline asks nothing")] * len(numbers)
+        if self._spending.dry_run:
+            return _estimate(account, request, evidence)
+        reply = await self._call(account, request, evidence)
+        for number, outcome in zip(numbers, reply.outcomes, strict=True):
+            if isinstance(outcome, Answer):
+                self._keep(account, request.judge, number, evidence, reply, outcome)
+        return reply.outcomes
+
+    async def _call(self, account: Account, request: Request, evidence: Evidence) -> Reply:
+        judge, seat = request.judge, self._seats[request.judge]
+        if self._calls == self._spending.max_calls:
+            raise BudgetSpent(f"Stopped at the budget of {count(self._calls, 'call')} (--max-calls)")
+        self._calls += 1
+        if not seat.started:
+            await self._start(judge, seat)
+        reply = await request.send(evidence)
+        account.meter.record(judge, reply)
+        reply.model = reply.model or judge.name
+        if reply.model != seat.model and any(isinstance(outcome, Answer) for outcome in reply.outcomes):
+            if seat.model and (judge, reply.model) not in account.models:
+                self._notify(f"{judge.name} answered as {seat.model}, and now as {reply.model}.")
+            self._learn(judge, seat, reply.model)
+            self._store.answers.remember(f"model {judge.identity}", reply.model)
+        return reply
+
+    def _keep(
+        self, account: Account, judge: Judge, number: int, evidence: Evidence, reply: Reply, answer: Answer
+    ) -> None:
+        model = reply.model or judge.name
+        account.models[judge, model] = None
+        self._journal.add_answer(number, evidence.digest, (model, time.time(), encode_answer(answer)))
+
+    async def _start(self, judge: Judge, seat: _Seat) -> None:
+        if not seat.started:
+            seat.model = await judge.start() or seat.model
+            seat.started = True
+
+    def _trust(self, judge: Judge, seat: _Seat) -> None:
+        """Take the model that answered last for today's."""
+        model = self._store.answers.recall(f"model {judge.identity}") or judge.name
+        seat.model = model
+        if self._spending.dry_run:
+            self._learn(judge, seat, model)
+
+    def _learn(self, judge: Judge, seat: _Seat, model: str) -> None:
+        seat.model = model
+        seat.oldest = time.time() - MAX_AGE_DAYS[judge.names_version(model)] * DAY if judge.is_remote else 0.0
+
+    def _number(self, request: Request) -> tuple[int, ...]:
+        self._numbers[request] = tuple(self._store.answers.question_numbers(request.answer_keys))
+        return self._numbers[request]
+
+    def _usable(self, seat: _Seat, history: list[Kept]) -> Kept | None:
+        return next((kept for kept in history if kept[0] == seat.model and kept[1] >= seat.oldest), None)
+
+    def _why(self, seat: _Seat, history: list[Kept]) -> str:
+        if all(model != seat.model for model, _, _ in history):
+            return f"the model was {history[0][0]}, and today it is {seat.model}"
+        return f"older than {count(round((time.time() - seat.oldest) / DAY), 'day')}"
+
+
+def _estimate(account: Account, request: Request, evidence: Evidence) -> list[Outcome]:
+    """Count a call without making it. Its made-up answers let every later stage be counted too."""
+    wording = sum(
+        len(slot.question.text) + sum(len(o.text) for o in slot.question.options) for slot in request.slots
+    )
+    tokens = Tokens(
+        (len(evidence.text) + wording) // CHARACTERS_PER_TOKEN, request.judge.typical_output_tokens
+    )
+    outcomes: list[Outcome] = [certain(slot.question, slot.clears) for slot in request.slots]
+    account.meter.record(request.judge, Reply(outcomes, tokens=tokens if request.judge.is_remote else None))
+    return outcomes

@@ -1,0 +1,59 @@
+"""Answers, which are never changed or removed, and the few facts worth remembering between commands."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from verdict.core.ids import timestamp
+from verdict.rubrics.answers import Answer
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.scoring import HumanAnswers
+from verdict.runs.database import Database
+
+Kept = tuple[str, float, bytes]
+"""The model that gave an answer, when, and the answer as JSON."""
+
+encode_answer = msgspec.json.Encoder().encode
+decode_answer = msgspec.json.Decoder(Answer).decode
+
+
+class Answers:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def question_numbers(self, keys: list[str]) -> list[int]:
+        with self._db.writing():
+            self._db.executemany("INSERT OR IGNORE INTO questions (key) VALUES (?)", [(key,) for key in keys])
+            return [
+                self._db.execute("SELECT number FROM questions WHERE key = ?", (key,)).fetchone()[0]
+                for key in keys
+            ]
+
+    def newest_first(self, question: int, evidence: str) -> list[Kept]:
+        query = "SELECT model, at, body FROM answers WHERE question = ? AND evidence = ? ORDER BY rowid DESC"
+        return self._db.execute(query, (question, evidence)).fetchall()
+
+    def insert(self, rows: Iterable[tuple[int, str, str, float, bytes]]) -> None:
+        self._db.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rows)
+
+    def by_people(self, plan: Plan) -> HumanAnswers:
+        """Each person's latest answers to the plan's questions."""
+        found: dict[tuple[str, str], dict[str, Answer]] = {}
+        for item in plan.items:
+            query = "SELECT evidence, rater, body FROM human_answers WHERE item = ? ORDER BY rowid"
+            for evidence, rater, body in self._db.execute(query, (item.key,)):
+                found.setdefault((item.key, evidence), {})[rater] = decode_answer(body)
+        return found
+
+    def add_human(self, item_key: str, case_digest: str, rater: str, answer: Answer) -> None:
+        with self._db.writing():
+            row = (item_key, case_digest, rater, timestamp(), encode_answer(answer))
+            self._db.execute("INSERT INTO human_answers VALUES (?, ?, ?, ?, ?)", row)
+
+    def recall(self, key: str) -> str | None:
+        row = self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def remember(self, key: str, value: str) -> None:
+        with self._db.writing():
+            self._db.execute("REPLACE INTO memos VALUES (?, ?)", (key, value))

@@ -1,0 +1,75 @@
+"""Runs in the terminal."""
+
+from collections.abc import Sequence
+
+from verdict.comparison.runs import Run
+from verdict.core.text import count, one_line, rate, short
+from verdict.views import wording
+from verdict.views.terminal import Lines, bold, dim, table, tinted
+
+
+def run_lines(run: Run) -> Lines:
+    if run.mock:
+        yield tinted(wording.MOCK_WARNING, "warning", bold=True)
+    yield f"{bold(run.run_id)}  {one_line(run.name)} ({short(run.version_id)})"
+    yield dim(f"{count(run.cases, 'case')} from {one_line(run.dataset)} · {wording.models(run)}")
+    if not run.complete:
+        yield tinted("This run did not finish. Repeat its command to resume it.", "warning")
+    if run.errors:
+        yield tinted(
+            f"{run.errors:,} of {count(run.cases, 'case')} ended in an error. The first: {one_line(run.first_error or '')}",
+            "error",
+        )
+    if run.needs_human:
+        yield tinted(
+            f"{run.needs_human:,} of {count(run.cases, 'case')} wait for a person: see `verdict tasks`.",
+            "warning",
+        )
+    rows = [
+        [
+            name,
+            f"{rate(each.agreed, each.of)} agree with the labels"
+            if each.of
+            else dim("no labelled case decided"),
+        ]
+        for name, each in run.agreement.items()
+    ]
+    if run.passed or run.failed:
+        rows.append(["passed", rate(run.passed, run.passed + run.failed)])
+    if run.scored:
+        rows.append(["mean total", wording.mean_total(run)])
+    yield from ("", *table(rows), "")
+    origin = f" · rescored from {short(run.rescored_from)}" if run.rescored_from else ""
+    yield dim(f"{wording.spent(run.judge_calls, run.usage)} · {run.seconds:.1f} s{origin}")
+
+
+def run_list_lines(runs: Sequence[Run]) -> Lines:
+    rows = [
+        [
+            short(run.run_id),
+            run.created_at[:16].replace("T", " "),
+            one_line(run.name, 40),
+            short(run.version_id),
+            f"{run.cases:,}",
+            agreement(run),
+            remarks(run),
+        ]
+        for run in runs
+    ]
+    return table(rows, ["run", "when (UTC)", "of", "version", "cases", "agreement", ""], indent="")
+
+
+def agreement(run: Run) -> str:
+    """Over all labelled rows."""
+    labelled = sum(each.of for each in run.agreement.values())
+    return rate(sum(each.agreed for each in run.agreement.values()), labelled) if labelled else "–"
+
+
+def remarks(run: Run) -> str:
+    found = (
+        not run.complete and "partial",
+        run.mock and "mock",
+        run.errors and count(run.errors, "error"),
+        run.rescored_from and "rescored",
+    )
+    return ", ".join(each for each in found if each)

@@ -1,0 +1,121 @@
+"""The phrases that every view of a run or a diff shares."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff
+from verdict.comparison.runs import Run, Usage
+from verdict.core.text import count, one_line, spell
+
+MOCK_WARNING = "MOCK: these answers are made up, and say nothing about the rubric."
+
+KINDS = {
+    "rubric_change": "Rubric change",
+    "policy_change": "Policy change",
+    "no_change": "No change",
+    "different_conditions": "Different conditions",
+    "skill_change": "Skill change",
+}
+CLASS_NAMES = {name: name for name in CLASSES} | {
+    "asked_human": "asked a human",
+    "near_boundary": "near the boundary",
+}
+_DIFFERENCES = {"model_unverified": "model not verified", "question_format": "question format"}
+_WORST_FIRST = ("regressed", "error", "missing", "asked_human", "changed", "fixed", "kept")
+
+
+def kind(diff: Diff) -> str:
+    listed = ", ".join(_DIFFERENCES.get(name, name) for name in diff.differences)
+    return f"{KINDS[diff.kind]} ({listed})" if diff.kind == "different_conditions" else KINDS[diff.kind]
+
+
+def reading(diff: Diff) -> str:
+    if diff.reading != "unclear":
+        return diff.reading
+    if not any(each.of for each in diff.criteria.values()):
+        return "no labels to judge by"
+    has_moved = any(each.fixed or each.regressed for each in diff.criteria.values())
+    return "unclear" if has_moved else "no labelled case moved"
+
+
+def undecided(diff: Diff) -> str | None:
+    """What must be read before any rate."""
+    parts = [
+        f"{diff.counts[name]:,} of {count(len(diff.cases), 'case')} {what}"
+        for name, what in (
+            ("error", "ended in an error"),
+            ("missing", "cannot be paired"),
+            ("asked_human", "wait for a person"),
+        )
+        if diff.counts[name]
+    ]
+    return f"{'; '.join(parts)}. The rates below leave out what was not decided." if parts else None
+
+
+def structure(diff: Diff) -> list[str]:
+    groups = (("Added", diff.added), ("Removed", diff.removed), ("Rescaled, so not compared", diff.rescaled))
+    return [f"{title}: {', '.join(names)}" for title, names in groups if names]
+
+
+def worst_first(cases: Iterable[CaseDiff]) -> list[CaseDiff]:
+    def rank(case: CaseDiff) -> tuple[int, bool, bool]:
+        is_excused = case.class_ == "regressed" and all(
+            row.excused for row in case.rows.values() if row.class_ == "regressed"
+        )
+        return _WORST_FIRST.index(case.class_), is_excused, not case.near_boundary
+
+    return sorted(cases, key=rank)
+
+
+def points(each: CriterionDiff) -> str:
+    return f"{(each.head_agreed - each.base_agreed) / each.of * 100:+.1f} pts" if each.of else ""
+
+
+def interval(each: CriterionDiff) -> str:
+    return f"{each.interval[0] * 100:+.1f} to {each.interval[1] * 100:+.1f}" if each.interval else ""
+
+
+def p_value(p: float | None) -> str:
+    return "" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def decided(each: CriterionDiff) -> str:
+    """Said only where a side decided more than both did."""
+    if each.base_decided == each.head_decided == each.of:
+        return ""
+    return f"base decided {each.base_decided:,}, head {each.head_decided:,}"
+
+
+def mean_total(run: Run) -> str:
+    return (
+        "none"
+        if run.mean_score is None
+        else f"{spell(round(run.mean_score, 2))} over {count(run.scored, 'case')}"
+    )
+
+
+def money(cost: float) -> str:
+    return f"${cost:,.2f}" if cost >= 1 else f"${cost:.4f}" if cost >= 0.0001 or not cost else "under $0.0001"
+
+
+def spent(calls: int, usage: Usage) -> str:
+    parts = [count(calls, "judge call")]
+    if usage.input_tokens or usage.output_tokens:
+        parts.append(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out")
+        parts.append("no price known" if usage.cost is None else money(usage.cost))
+    return " · ".join(parts)
+
+
+def models(*runs: Run) -> str:
+    return " → ".join(dict.fromkeys(one_line(", ".join(run.models)) or "no model" for run in runs))
+
+
+def value(given: Any, width: int = 200) -> str:
+    """One side of a change."""
+    if given is None:
+        return "(none)"
+    return one_line(
+        msgspec.json.encode(given).decode() if isinstance(given, dict | list) else spell(given), width
+    )

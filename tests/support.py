@@ -1,0 +1,185 @@
+"""What tests and benchmarks share: the stand-in judge, and a project folder with the installed command."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import dedent
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+
+_OURS = re.compile(
+    r"(VERDICT|VERSALIST|TYPESAFE|SYSTEMONE|CLOUDFLARE|OPENROUTER|OPENAI|GOOGLE|GEMINI|ANTHROPIC|GITHUB|GIT)_(?!SSL)|CI$|PYTHONDONTWRITEBYTECODE"
+)
+
+
+def clean_environment():
+    """Without the developer's own keys, servers and CI variables."""
+    kept = {name: value for name, value in os.environ.items() if not _OURS.match(name)}
+    return kept | {
+        "PATH": f"{BIN}{os.pathsep}{kept['PATH']}",
+        "COLUMNS": "110",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+    }
+
+
+class StandInJudge:
+    def __init__(self, port):
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+
+    def set(self, **settings):
+        """Also resets the counters."""
+        urllib.request.urlopen(f"{self.url}/control", json.dumps(settings).encode()).close()
+
+    @property
+    def stats(self):
+        with urllib.request.urlopen(f"{self.url}/stats") as reply:
+            return json.load(reply)
+
+    @property
+    def requests(self):
+        return self.stats["requests"]
+
+    @property
+    def environment(self):
+        plain = ("TYPESAFE", "CLOUDFLARE", "OPENROUTER", "GOOGLE_GEMINI", "ANTHROPIC")
+        keys = ("TYPESAFE", "OPENROUTER", "OPENAI", "GEMINI", "ANTHROPIC")
+        return (
+            {f"{name}_BASE_URL": self.url for name in plain}
+            | {f"{name}_BASE_URL": f"{self.url}/v1" for name in ("SYSTEMONE", "OPENAI")}
+            | {f"{name}_API_KEY": f"secret-{name.lower()}" for name in keys}
+            | {"CLOUDFLARE_API_TOKEN": "secret-cloudflare", "CLOUDFLARE_ACCOUNT_ID": "acct"}
+        )
+
+
+@contextmanager
+def stand_in_judge():
+    with subprocess.Popen(
+        [sys.executable, ROOT / "tests/stand_ins/judge.py"], stdout=subprocess.PIPE
+    ) as process:
+        try:
+            yield StandInJudge(int(process.stdout.readline()))
+        finally:
+            process.kill()
+
+
+class Folder:
+    def __init__(self, path, environment):
+        self.path = path
+        self.environment = environment
+        path.mkdir(parents=True, exist_ok=True)
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    def write(self, name, content):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        path.write_bytes(content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode())
+        return path
+
+    def edit(self, name, old, new, to=None):
+        text = (self.path / name).read_text()
+        assert old in text
+        self.write(to or name, text.replace(old, new))
+
+    def start(self, *arguments, program="verdict", env=None, **options):
+        environment = {
+            name: value for name, value in (self.environment | (env or {})).items() if value is not None
+        }
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE} | options
+        return subprocess.Popen(
+            [program, *map(str, arguments)], cwd=self.path, env=environment, text=True, **options
+        )
+
+    def run(self, *arguments, code=0, stdin="", **options):
+        """Run the installed command, and check its exit code."""
+        with self.start(*arguments, **options) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=180)
+            finally:
+                process.kill()
+        assert process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
+        assert "Traceback" not in err
+        assert "unexpected" not in err
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def python(self, source, **options):
+        return self.run("-c", dedent(source), program="python", **options).stdout
+
+    def git(self, *arguments):
+        identity = (
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.invalid",
+            "-c",
+            "init.defaultBranch=main",
+        )
+        return self.run(*identity, *arguments, program="git").stdout.strip()
+
+    def commit(self):
+        if not (self / ".git").exists():
+            self.git("init")
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", "Edit")
+        return self.git("rev-parse", "HEAD")
+
+    @property
+    def lock(self):
+        return json.loads((self / "verdict.lock").read_text())
+
+
+def wait_until(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := holds()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.02)
+    return found
+
+
+def masked(text):
+    text = re.sub(r"run_[0-9a-f]+", "run_…", text)
+    return re.sub(r"\d+\.\d s", "… s", text)
+
+
+def yes_no_case(name, before, after=None, label=None, **more):
+    """A case that `urgent` answers with `before`, and with `after` once its wording says "polite"."""
+    script = f"[[urgent:{before}]]" + (f" [[urgent@polite:{after}]]" if after is not None else "")
+    return {"id": name, "input": f"{name} {script}", "expected": {"urgent": label}, **more}
+
+
+RUBRIC = """\
+# Kept by forks.
+name: Urgency
+criteria:
+  - id: urgent
+    name: Is it urgent?
+    scale: { type: binary }
+    threshold: 0.5
+"""
+
+CASES = [
+    yes_no_case("fixed-1", 0.2, 0.9, "yes"),
+    yes_no_case("fixed-2", 0.8, 0.1, "no"),
+    yes_no_case("broken", 0.9, 0.3, "yes"),
+    yes_no_case("steady", 0.9, 0.9, "yes"),
+    yes_no_case("shaky", 0.9, 0.55, "yes"),
+    yes_no_case("still-wrong", 0.1, 0.1, "yes"),
+    yes_no_case("unlabelled", 0.1, 0.9),
+]
+
+DIFF = ("diff", "--base", "v1.yaml", "--head", "v2.yaml", "-d", "cases.jsonl")
+RUN = ("run", "-r", "v1.yaml", "-d", "cases.jsonl")
