@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
+from tests.stand_ins.github import stand_in_github
 from tests.support import CASES, RUBRIC, Folder, clean_environment, stand_in_judge
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -36,3 +39,35 @@ def project(folder):
     folder.edit("v1.yaml", "Is it urgent?", "Is it urgent, however polite?", to="v2.yaml")
     folder.write("cases.jsonl", CASES)
     return folder
+
+
+@pytest.fixture
+def github():
+    with stand_in_github() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("Chromium is not on PATH, so the pages are not tested in a browser")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that fails its test on any script error, dialog or breach of the content policy."""
+    with browser.new_context(viewport={"width": 1200, "height": 900}) as context:
+        tab, faults = context.new_page(), []
+        tab.on("pageerror", faults.append)
+        tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        tab.on(
+            "console",
+            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
+        )
+        yield tab
+        assert faults == []

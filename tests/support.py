@@ -183,3 +183,30 @@ CASES = [
 
 DIFF = ("diff", "--base", "v1.yaml", "--head", "v2.yaml", "-d", "cases.jsonl")
 RUN = ("run", "-r", "v1.yaml", "-d", "cases.jsonl")
+
+
+@contextmanager
+def watching(folder):
+    with folder.start("watch", "--port", 0) as process:
+        try:
+            yield re.search(r"http://[\d.:]+", process.stdout.readline())[0]
+        finally:
+            process.kill()
+
+
+def fetch(url, body=None, method=None, **headers):
+    """The status, the text and the headers, whatever the status."""
+    data = json.dumps(body).encode() if isinstance(body, dict | list) else body
+    request = urllib.request.Request(
+        url, data, {k.replace("_", "-"): v for k, v in headers.items()}, method=method
+    )
+    try:
+        reply = urllib.request.urlopen(request)
+    except urllib.error.HTTPError as error:
+        reply = error
+    with reply:
+        return reply.status, reply.read().decode(), reply.headers
+
+
+def overflows(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -8,15 +8,32 @@ if TYPE_CHECKING:
     from verdict.comparison.runs import Run
     from verdict.core.errors import VerdictError
     from verdict.project.api import diff, diff_async, run, run_async
+    from verdict.project.evaluating import evaluate, evaluate_async
+    from verdict.rubrics.evaluation import Evaluation
     from verdict.rubrics.schema import Rubric
     from verdict.rubrics.versions import load_rubric
 
-__all__ = ["Diff", "Rubric", "Run", "VerdictError", "diff", "diff_async", "load_rubric", "run", "run_async"]
+__all__ = [
+    "Diff",
+    "Evaluation",
+    "Rubric",
+    "Run",
+    "VerdictError",
+    "diff",
+    "diff_async",
+    "evaluate",
+    "evaluate_async",
+    "load_rubric",
+    "run",
+    "run_async",
+]
 
 _HOMES = {
     "Diff": "comparison.diff",
     "Run": "comparison.runs",
     "VerdictError": "core.errors",
+    "Evaluation": "rubrics.evaluation",
+    **dict.fromkeys(("evaluate", "evaluate_async"), "project.evaluating"),
     "Rubric": "rubrics.schema",
     "load_rubric": "rubrics.versions",
     **dict.fromkeys(("diff", "diff_async", "run", "run_async"), "project.api"),

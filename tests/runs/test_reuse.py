@@ -180,24 +180,26 @@ def test_export_and_delete(project):
             "expected": {"urgent": "yes"},
             "owner": "kept",
             "result": {
+                "version_id": "rv_0adcffe3e6f2dcd400d80894dfe56189",
                 "status": "decided",
                 "score": 100.0,
                 "passed": True,
                 "grade": None,
                 "reasons": [],
-                "mock": False,
                 "criteria": {
                     "urgent": {
                         "status": "decided",
                         "value": True,
                         "score": 1.0,
-                        "margin": 0.25,
-                        "confidence": 0.5,
                         "probabilities": {"no": 0.25, "yes": 0.75},
-                        "text": None,
+                        "confidence": 0.5,
+                        "needs_human": False,
                         "by_human": False,
+                        "rationale": None,
                     }
                 },
+                "models": ["judge-1.0"],
+                "mock": False,
             },
         }
     )

@@ -243,7 +243,7 @@ async def control(request):
 
 ROUTES = {
     "/v1/systemone": system_one,
-    "/accounts/{account}/ai/run/@cf/cloudflare/{model}": cloudflare,
+    "/accounts/{account}/ai/run/{model:.+}": cloudflare,
     "/api/alpha/decisions": openrouter,
     "/v1beta/decisions": gemini,
     "/v1/decisions": openai,

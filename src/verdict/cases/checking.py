@@ -10,6 +10,7 @@ from verdict.rubrics.input_schema import input_validator
 from verdict.rubrics.measures import Measure, fold
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Value
+from verdict.rubrics.schema import OVERALL
 
 
 class CaseChecker:
@@ -28,6 +29,8 @@ class CaseChecker:
     def faults(self, case: Case) -> list[str]:
         """What is wrong with the case. Its labels' keys are respelt as the criteria's ids."""
         faults = []
+        if case.passed is not None:
+            self.labelled.add(OVERALL)
         if not self._readable.issuperset(case.expected.items()):
             respelt = {
                 self._spellings.get(key.strip().casefold(), key): v for key, v in case.expected.items()

@@ -23,9 +23,18 @@ COMMANDS = {
         "diff": ("diff:diff", "Show what an edit changed, case by case."),
         "runs": ("runs:runs", "List, show, export and delete runs."),
         "rescore": ("runs:rescore", "Read a run against new labels or policy, with no call."),
+        "watch": ("people:watch", "Explore runs and comparisons in the browser."),
+    },
+    "Judging": {
+        "eval": ("judging:evaluate", "Judge one subject."),
+        "compare": ("judging:compare", "Rank subjects."),
+        "check": ("judging:check", "Measure agreement with your labels."),
+        "tasks": ("people:tasks", "List what waits for a person."),
+        "score": ("people:score", "Answer a task."),
     },
 }
 _BY_NAME = {name: home for section in COMMANDS.values() for name, (home, _) in section.items()}
+_UNLISTED = {"action": "action:action"}
 
 
 class _Root(click.Group):
@@ -33,8 +42,8 @@ class _Root(click.Group):
         return list(_BY_NAME)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _BY_NAME:
-            return _load(_BY_NAME[cmd_name])
+        if home := (_BY_NAME | _UNLISTED).get(cmd_name):
+            return _load(home)
         if ctx.resilient_parsing:
             return None
         from verdict.core.errors import suggest

@@ -1,7 +1,7 @@
 """`diff`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -9,11 +9,42 @@ from verdict.cli import options as shared
 from verdict.cli.output import note, show, show_json
 from verdict.cli.runs import show_estimate
 from verdict.comparison import gate
+from verdict.comparison.details import Review
+from verdict.comparison.diff import Diff
 from verdict.core.errors import GateFailed
+from verdict.core.files import write_text
 from verdict.core.text import count
 from verdict.project import diffing
-from verdict.project.session import require_answers
+from verdict.project.session import Session, require_answers
+from verdict.views.markdown import diff_markdown
 from verdict.views.terminal_diff import diff_lines
+
+
+class DiffFlags(NamedTuple):
+    """The flags that are not options of judging."""
+
+    file: str | None
+    base: str | None
+    head: str | None
+    data: Path | None
+    labels: Path | None
+    fail_on: tuple[str, ...]
+    accept: bool
+    dry_run: bool
+    everything: bool
+    markdown: bool
+    junit: Path | None
+    html: Path | None
+    as_json: bool
+
+    @classmethod
+    def take(cls, parameters: dict[str, Any]) -> "DiffFlags":
+        flags = cls(*(parameters.pop(name) for name in cls._fields))
+        if bool(flags.file) == bool(flags.head):
+            raise click.UsageError("Name the new side once: as FILE, or with --head.")
+        if flags.markdown and flags.as_json:
+            raise click.UsageError("--markdown and --json both print to stdout; keep one.")
+        return flags._replace(fail_on=tuple(gate.parse_conditions(flags.fail_on)))
 
 
 @click.command()
@@ -33,20 +64,11 @@ from verdict.views.terminal_diff import diff_lines
 @shared.judging_options
 @shared.dry_run_option
 @click.option("--all", "everything", is_flag=True, help="Show every change and every case that moved.")
+@click.option("--markdown", is_flag=True, help="Print Markdown.")
+@click.option("--junit", type=shared.PATH, metavar="FILE", help="Also write JUnit XML.")
+@click.option("--html", type=shared.PATH, metavar="FILE", help="Also write one self-contained page.")
 @shared.json_option
-def diff(
-    file: str | None,
-    base: str | None,
-    head: str | None,
-    data: Path | None,
-    labels: Path | None,
-    fail_on: tuple[str, ...],
-    accept: bool,
-    dry_run: bool,
-    everything: bool,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def diff(**parameters: Any) -> None:
     """Show what an edit fixed and broke, case by case.
 
     \b
@@ -54,29 +76,43 @@ def diff(
       verdict diff rubric.yaml --base git:main -d cases.jsonl
       verdict diff --base v1.yaml --head v2.yaml -d cases.csv --fail-on regressed
     """
-    if bool(file) == bool(head):
-        raise click.UsageError("Name the new side once: as FILE, or with --head.")
-    conditions = gate.parse_conditions(fail_on)
-    session = shared.session(options)
-    differ = diffing.Differ.of(session, base, file or head or "", data, labels)
-    if dry_run:
-        show_estimate(differ.estimate(), as_json)
+    flags = DiffFlags.take(parameters)
+    session = shared.session(parameters)
+    if flags.dry_run:
+        show_estimate(_differ(session, flags).estimate(), flags.as_json)
         return
-    review = differ.review()
-    result = review.diff
-    if accept:
-        accepted = diffing.accept(session.project, result)
-        note(f"verdict.lock now accepts the regressions of {count(len(accepted.regressions), 'case')}.")
-    if as_json:
-        show_json(result)
+    review = make_review(session, flags)
+    if flags.as_json:
+        show_json(review.diff)
     else:
-        show(diff_lines(review, everything=everything))
+        show(diff_markdown(review) if flags.markdown else diff_lines(review, everything=flags.everything))
+    enforce(review.diff, flags.fail_on)
+
+
+def make_review(session: Session, flags: DiffFlags) -> Review:
+    review = _differ(session, flags).review()
+    if flags.accept:
+        accepted = diffing.accept(session.project, review.diff)
+        note(f"verdict.lock now accepts the regressions of {count(len(accepted.regressions), 'case')}.")
+    if flags.junit:
+        from verdict.views.junit import diff_junit
+
+        write_text(flags.junit, diff_junit(review))
+    if flags.html:
+        from verdict.views.pages import diff_page
+
+        write_text(flags.html, diff_page(review))
+    return review
+
+
+def enforce(result: Diff, conditions: tuple[str, ...]) -> None:
     require_answers(result.base, result.head)
     diffing.require_pairs(result)
     if reasons := gate.tripped(result, conditions):
-        hint = (
-            "If the regressions are worth it, record them with --accept."
-            if "regressed" in conditions and (result.counts["regressed"] or result.unguarded)
-            else None
-        )
-        raise GateFailed("; ".join(reasons), hint=hint)
+        can_accept = "regressed" in conditions and (result.counts["regressed"] or result.unguarded)
+        hint = "If the regressions are worth it, record them with `verdict diff … --accept`."
+        raise GateFailed("; ".join(reasons), hint=hint if can_accept else None)
+
+
+def _differ(session: Session, flags: DiffFlags) -> diffing.Differ:
+    return diffing.Differ.of(session, flags.base, flags.file or flags.head or "", flags.data, flags.labels)

@@ -16,6 +16,22 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
+class Variadic(click.Command):
+    """Lets an option whose metavar ends in `...` take several values: `-i a b` as well as `-i a -i b`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        greedy = {flag for each in self.params if (each.metavar or "").endswith("...") for flag in each.opts}
+        spread: list[str] = []
+        flag = None
+        for argument in args:
+            if argument.startswith("-") and argument != "-":
+                flag = argument if argument in greedy else None
+            elif flag and spread[-1] != flag:
+                spread.append(flag)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
 def bundle(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     def apply(command: F) -> F:
         for option in reversed(options):
@@ -63,15 +79,7 @@ table_options = bundle(
     click.option("--sheet", help="The workbook's sheet."),
     click.option("--encoding", help="The case file's encoding, if not UTF-8."),
 )
-judging_options = bundle(
-    table_options,
-    click.option(
-        "--split", type=click.Choice(["development", "evaluation"]), help="Only the cases of this split."
-    ),
-    click.option(
-        "--tag", "tags", multiple=True, help="Only the cases with this tag. Repeat for any of several."
-    ),
-    click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N cases."),
+asking_options = bundle(
     model_options,
     click.option("--rerun", is_flag=True, help="Reuse no stored answer."),
     click.option("--offline", is_flag=True, help="Use stored answers only."),
@@ -84,6 +92,17 @@ judging_options = bundle(
         metavar="N",
         help="Calls in flight. By default it adapts.",
     ),
+)
+judging_options = bundle(
+    table_options,
+    click.option(
+        "--split", type=click.Choice(["development", "evaluation"]), help="Only the cases of this split."
+    ),
+    click.option(
+        "--tag", "tags", multiple=True, help="Only the cases with this tag. Repeat for any of several."
+    ),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N cases."),
+    asking_options,
 )
 
 

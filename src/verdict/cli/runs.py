@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import astuple
 
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
@@ -15,7 +16,9 @@ from verdict.core.text import count
 from verdict.project import running
 from verdict.project.results import open_run
 from verdict.project.session import Estimate, require_answers
+from verdict.project.side_by_side import model_targets, side_by_side
 from verdict.views import wording
+from verdict.views.terminal_judging import models_lines
 from verdict.views.terminal_runs import run_lines, run_list_lines
 
 
@@ -24,22 +27,33 @@ from verdict.views.terminal_runs import run_lines, run_list_lines
 @click.option(
     "-d", "--data", required=True, type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
 )
+@click.option("--models", metavar="A,B", help="One run per model, side by side.")
 @shared.judging_options
 @shared.dry_run_option
 @shared.json_option
-def run(rubric: str, data: Path, dry_run: bool, as_json: bool, **options: Any) -> None:
+def run(rubric: str, data: Path, models: str | None, dry_run: bool, as_json: bool, **options: Any) -> None:
     """Judge a case file with a rubric, and keep the run.
 
     Answers that are already stored are reused, so repeating a command that was stopped resumes it.
     """
     session = shared.session(options)
+    targets = (
+        model_targets(session, rubric, models)
+        if models
+        else [session.target(session.resolver.resolve(rubric))]
+    )
     if dry_run:
-        target = session.target(session.resolver.resolve(rubric))
-        show_estimate(session.estimate([target], session.cases(data, [target.plan])), as_json)
+        show_estimate(session.estimate(targets, session.cases(data, [targets[0].plan])), as_json)
         return
-    result = running.run_rubric(session, rubric, data).run
-    show_run(result, as_json)
-    require_answers(result)
+    results = running.run_and_lock(session, targets, data)
+    if not models:
+        show_run(results[0].run, as_json)
+    elif as_json:
+        show_json(side_by_side(results))
+    else:
+        found = side_by_side(results)
+        show(models_lines(found.runs, list(map(astuple, found.disagreements)), results[0].text_at))
+    require_answers(*(each.run for each in results))
 
 
 @click.command()

@@ -47,17 +47,9 @@ def demo(context: click.Context, everything: bool, as_json: bool) -> None:
     shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True)
     os.environ.pop("VERDICT_DATA_DIR", None)
     context.with_resource(chdir(folder))
-    context.invoke(
-        diff,
-        base=BASE,
-        head=HEAD,
-        data=Path(CASES),
-        columns={},
-        tags=(),
-        fail_on=(),
-        everything=everything,
-        as_json=as_json,
-    )
+    flags = ["--base", BASE, "--head", HEAD, "-d", CASES] + ["--all"] * everything + ["--json"] * as_json
+    with diff.make_context("diff", flags) as inner:
+        diff.invoke(inner)
     note("\nThe example's cases are model-labelled. To edit it yourself: verdict init my-project")
 
 

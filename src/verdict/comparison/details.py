@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from verdict.cases.case import Case, inputs_text
+from msgspec.structs import replace
+
+from verdict.cases.case import Case, Input, inputs_text
 from verdict.comparison.diff import CaseDiff, Diff, Row
 from verdict.comparison.rows import PASS_FAIL, overall_reading
 from verdict.comparison.runs import Judged
@@ -13,6 +15,7 @@ from verdict.rubrics.measures import Choice, Measure, YesNo
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Reading, Value
 from verdict.rubrics.schema import OVERALL
+from verdict.rubrics.scoring import BEHIND_A_CHECK
 
 
 class Said(NamedTuple):
@@ -59,6 +62,17 @@ class RowDetail(NamedTuple):
         side = self.head or self.base
         return None if self.row.expected is None or side is None else show(side.measure, self.row.expected)
 
+    @property
+    def waits(self) -> bool:
+        waiting = [
+            side.reading for side in (self.base, self.head) if side and side.reading.status == "needs_human"
+        ]
+        return self.name != OVERALL and any(reading.text != BEHIND_A_CHECK for reading in waiting)
+
+    def is_right(self, side: Said) -> bool | None:
+        value, label = side.reading.value, self.row.expected
+        return None if value is None or label is None else side.measure.agrees(value, label)
+
 
 class CaseDetail(NamedTuple):
     diff: CaseDiff
@@ -70,6 +84,22 @@ class CaseDetail(NamedTuple):
     @property
     def text(self) -> str:
         return inputs_text(self.case.inputs)
+
+    def redacted(self) -> "CaseDetail":
+        """For where others may read it. A rationale or an error may quote a private case, so those go too."""
+        if not self.case.private:
+            return self
+
+        def silent(side: Said | None) -> Said | None:
+            return side and Said(side.measure, replace(side.reading, text=None))
+
+        case = replace(self.case, inputs=(Input("text", "(private)"),))
+        return CaseDetail(
+            self.diff,
+            case,
+            [row._replace(base=silent(row.base), head=silent(row.head)) for row in self.rows],
+            None,
+        )
 
     @property
     def notable_rows(self) -> list[RowDetail]:
@@ -93,6 +123,10 @@ class Review:
     plans: tuple[Plan, Plan]
     load: Callable[[int, int], Judged]
     """A side's result at a position, with the case's inputs. The base is side 0."""
+    hides_private: bool = False
+
+    def redacted(self) -> "Review":
+        return Review(self.diff, self.plans, self.load, hides_private=True)
 
     def detail(self, entry: CaseDiff) -> CaseDetail:
         before, after = (
@@ -111,7 +145,8 @@ class Review:
             )
             for name, row in entry.rows.items()
         ]
-        return CaseDetail(entry, present.case, rows, _remark(entry, before, after))
+        detail = CaseDetail(entry, present.case, rows, _remark(entry, before, after))
+        return detail.redacted() if self.hides_private else detail
 
 
 def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -> Said | None:

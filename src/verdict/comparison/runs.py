@@ -69,6 +69,8 @@ class Run(Struct, kw_only=True):
     errors: int = 0
     first_error: str | None = None
     needs_human: int = 0
+    by_human: int = 0
+    """Rows that a person answered."""
     passed: int = 0
     failed: int = 0
     scored: int = 0
@@ -95,7 +97,7 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
     """Pass the results on, and put their totals on `run` once they have all gone by."""
     rows = [(item.id, LabelMeanings(item.measure), item.measure.agrees, Agreement()) for item in plan.items]
     overall = Agreement()
-    cases = errors = waiting = passed = failed = scored = 0
+    cases = errors = waiting = by_human = passed = failed = scored = 0
     total, first_error = 0.0, None
     for judged in results:
         _, case, verdict = judged
@@ -114,11 +116,13 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
                 overall.of += 1
                 overall.agreed += verdict.passed == case.passed
         for (name, meanings, agrees, agreement), reading in zip(rows, verdict.readings, strict=True):
+            by_human += reading.by_human
             if reading.value is not None and (given := case.expected.get(name)) is not None:
                 agreement.of += 1
                 agreement.agreed += (label := meanings[given]) is not None and agrees(reading.value, label)
         yield judged
     run.cases, run.errors, run.needs_human, run.first_error = cases, errors, waiting, first_error
+    run.by_human = by_human
     run.passed, run.failed = (passed, failed) if plan.can_fail else (0, 0)
     run.scored, run.mean_score = scored, round(total / scored, 6) if scored else None
     run.agreement = {name: agreement for name, _, _, agreement in rows}

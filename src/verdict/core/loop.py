@@ -7,9 +7,12 @@ import asyncio
 import os
 import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
+
+from verdict.core.errors import Unavailable
 
 T = TypeVar("T")
 
@@ -44,6 +47,15 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
 async def delegate(work: Coroutine[Any, Any, T]) -> T:
     """Await `work` from any other loop."""
     return await asyncio.wrap_future(submit(work))
+
+
+@asynccontextmanager
+async def deadline(seconds: float | None) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except TimeoutError:
+        raise Unavailable(f"The judges did not answer within {seconds:g} s") from None
 
 
 def after_fork(reset: Callable[[], object]) -> None:

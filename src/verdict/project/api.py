@@ -9,7 +9,7 @@ from verdict.comparison.runs import Run
 from verdict.project.diffing import Differ, require_pairs
 from verdict.project.options import Options
 from verdict.project.references import Reference
-from verdict.project.running import run_rubric
+from verdict.project.running import run_and_lock
 from verdict.project.session import CaseSource, Session, require_answers
 from verdict.project.settings import Project
 from verdict.runs.runner import Observer
@@ -23,7 +23,8 @@ class _Logged(Observer):
 def run(rubric: Reference, cases: CaseSource, **options: Unpack[Options]) -> Run:
     """Judge cases, from a file or a list of mappings, and keep the run."""
     with Project() as project:
-        result = run_rubric(Session(project, options, _Logged()), rubric, cases).run
+        session = Session(project, options, _Logged())
+        result = run_and_lock(session, [session.target(session.resolver.resolve(rubric))], cases)[0].run
     require_answers(result)
     return result
 

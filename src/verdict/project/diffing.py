@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from verdict.comparison.compare import Side, compare
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Usage
-from verdict.core.errors import InputError
+from verdict.core.errors import InputError, NotFound
 from verdict.core.text import count
 from verdict.judges.local import LocalJudge
 from verdict.project.lock import Acceptance
@@ -23,6 +24,7 @@ from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
 from verdict.rubrics.judges import DecisionJudge
 from verdict.rubrics.plan import Plan
+from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun
 
 
@@ -102,6 +104,7 @@ class Differ:
         diff.judge_calls = sum(side.run.judge_calls for side in self._judged)
         diff.questions_asked = sum(side.run.questions_asked for side in self._judged)
         diff.usage = sum((side.run.usage for side in self._judged), Usage())
+        session.project.store.answers.remember(f"base of {head.run.run_id}", base.run.run_id)
         session.project.store.runs.save(base.run, head.run)
         return review
 
@@ -211,6 +214,17 @@ def compare_runs(project: Project, base: Results, head: Results) -> Review:
         if (accepted.base, accepted.head) == (base.run.version_id, head.run.version_id):
             gate.excuse(diff, accepted.regressions, accepted.dropped)
     return Review(diff, (base.plan, head.plan), lambda side, position: (base, head)[side].at(position))
+
+
+def partner_of(store: Store, head: StoredRun) -> StoredRun:
+    """What a run is best compared with: its diff's base, else the last other version on its cases, else itself."""
+    with suppress(NotFound):
+        if base_id := store.answers.recall(f"base of {head.run.run_id}"):
+            return store.runs.get(base_id)
+    earlier = [each for each in store.runs.before(head, 50) if each.run.complete]
+    same_cases = [each for each in earlier if each.dataset.inputs_digest == head.dataset.inputs_digest]
+    other_versions = [each for each in same_cases if each.run.version_id != head.run.version_id]
+    return next(iter(other_versions + same_cases), head)
 
 
 def require_pairs(diff: Diff) -> None:

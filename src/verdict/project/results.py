@@ -1,14 +1,17 @@
 """Reading stored runs: their recorded answers, scored afresh."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
 from verdict.comparison.runs import Judged, Run, tally
 from verdict.core.errors import InputError
 from verdict.judges.roster import overridden
 from verdict.rubrics.answers import Outcome
+from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.versions import thaw
@@ -41,6 +44,30 @@ class Results:
         """With the case's inputs."""
         case = self.store.cases.at(self.stored.dataset.number, position)
         return Judged(position, case, self.scorer.verdict(self.outcomes_at(position), case.digest))
+
+    def text_at(self, position: int) -> str:
+        return inputs_text(self.store.cases.at(self.stored.dataset.number, position).inputs)
+
+    def evaluation(self, judged: Judged) -> Evaluation:
+        return evaluation_of(judged.verdict, self.plan, self.run.version_id, self.run.models, self.run.mock)
+
+    def ranked(self) -> list[tuple[int | None, Judged]]:
+        """Passes first, then by total. Equals share a rank, and an undecided case has none."""
+
+        def merit(judged: Judged) -> tuple[bool, bool, float]:
+            verdict = judged.verdict
+            return (
+                verdict.passed is not None,
+                bool(verdict.passed),
+                -math.inf if verdict.score is None else verdict.score,
+            )
+
+        ordered = sorted(self, key=merit, reverse=True)
+        merits = list(map(merit, ordered))
+        return [
+            (merits.index(each) + 1 if each[0] else None, judged)
+            for each, judged in zip(merits, ordered, strict=True)
+        ]
 
     def outcomes_at(self, position: int) -> list[Outcome]:
         return self.store.runs.outcomes_at(self.stored.sheet, position)

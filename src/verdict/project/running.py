@@ -12,18 +12,21 @@ from verdict.project.session import CaseSet, CaseSource, Session, Target
 from verdict.rubrics.plan import Plan
 
 
-def run_targets(session: Session, targets: Sequence[Target], source: CaseSource) -> list[Results]:
-    runs = session.judge(targets, session.cases(source, [target.plan for target in targets]))
+def run_targets(
+    session: Session, targets: Sequence[Target], source: CaseSource, *, needs_labels: bool = False
+) -> list[Results]:
+    runs = session.judge(
+        targets, session.cases(source, [target.plan for target in targets], needs_labels=needs_labels)
+    )
     for results in runs:
         results.total()
     return runs
 
 
-def run_rubric(session: Session, rubric: Reference, source: CaseSource) -> Results:
-    target = session.target(session.resolver.resolve(rubric))
-    (results,) = run_targets(session, [target], source)
-    _record_in_lock(session, target, results)
-    return results
+def run_and_lock(session: Session, targets: Sequence[Target], source: CaseSource) -> list[Results]:
+    runs = run_targets(session, targets, source)
+    _record_in_lock(session, targets[0], runs[0])
+    return runs
 
 
 def rescore(

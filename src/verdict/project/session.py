@@ -75,9 +75,16 @@ class Estimate(Struct):
 
 
 class Session:
-    def __init__(self, project: Project, options: Options, observer: Observer | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        options: Options,
+        observer: Observer | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> None:
         _check(options)
-        self.project, self.options = project, options
+        self.project, self.options, self._timeout = project, options, timeout
         self.observer = observer or Observer()
         self.resolver = Resolver(project)
         self.model = "mock" if options.get("mock") else options.get("model")
@@ -90,7 +97,10 @@ class Session:
         self.resolver.keep(resolved)
         return Target(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key, resolved)
 
-    def read(self, source: CaseSource, checker: CaseChecker, *, select: bool = True) -> Dataset:
+    def read(
+        self, source: CaseSource, checker: CaseChecker, *, select: bool = True, like: Path | None = None
+    ) -> Dataset:
+        """`like` is the file whose settings apply, if not `source` itself."""
         options = self.options
         selection = (
             Selection(options.get("split"), tuple(options.get("tags", ())), options.get("limit"))
@@ -98,7 +108,7 @@ class Session:
             else ALL
         )
         if isinstance(source, str | os.PathLike):
-            saved = self.project.file_options(Path(source))
+            saved = self.project.file_options(like or Path(source))
             given = FileOptions(
                 saved.columns | dict(options.get("columns", {})),
                 options.get("sheet") or saved.sheet,
@@ -111,8 +121,13 @@ class Session:
             self.observer.note(warning)
         return dataset
 
-    def cases(self, source: CaseSource, plans: Sequence[Plan]) -> CaseSet:
-        return self.keep(self.read(source, CaseChecker(plans)))
+    def cases(self, source: CaseSource, plans: Sequence[Plan], *, needs_labels: bool = False) -> CaseSet:
+        checker = CaseChecker(plans)
+        dataset = self.read(source, checker)
+        if needs_labels and not checker.labelled:
+            hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."
+            raise InputError(f"{dataset.name} has no label for any criterion", hint=hint)
+        return self.keep(dataset)
 
     def keep(self, dataset: Dataset) -> CaseSet:
         return CaseSet(self.project.store.cases.add(dataset), dataset.name, dataset.filtered)
@@ -172,7 +187,8 @@ class Session:
             try:
                 runner = Runner(store, access, spending, self.observer)
                 stream = partial(store.cases.with_inputs, cases.stored.number)
-                await runner.run(jobs, stream, cases.stored.size, trust_stored=trust_stored)
+                async with loop.deadline(self._timeout):
+                    await runner.run(jobs, stream, cases.stored.size, trust_stored=trust_stored)
             finally:
                 await access.close()
 

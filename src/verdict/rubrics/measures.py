@@ -65,6 +65,7 @@ class Measure(ABC):
     options: tuple[Option, ...]
     low = 0.0
     high = 1.0
+    is_numeric = False
     shape: Hashable
     """Equal for two measures whose values can be compared."""
 
@@ -194,6 +195,8 @@ class Choice(Measure):
 class Levels(Measure):
     """A numeric scale. The score is the probability-weighted value of its levels."""
 
+    is_numeric = True
+
     def __init__(self, criterion: Criterion, scale: NumericScale) -> None:
         self.low, self.high = scale.min, scale.max
         span = self.high - self.low
@@ -278,6 +281,8 @@ class Levels(Measure):
 
 class Ordinal(Levels):
     """Named levels. The value is the label nearest to the weighted score."""
+
+    is_numeric = False
 
     def __init__(self, criterion: Criterion, scale: OrdinalScale) -> None:
         self._worth = dict(zip(scale.labels, scale.points, strict=True))

@@ -147,7 +147,7 @@ def _words(rater: Slot | HumanJudge) -> Any:
 def _question(rubric: Rubric, source: Check | Criterion, measure: Measure) -> Question:
     asked = [source.question] if isinstance(source, Check) else [source.name or source.id, source.description]
     paragraphs = [rubric.context, *asked, rubric.language and f"Language: {rubric.language}"]
-    span = (measure.low, measure.high) if type(measure) is Levels else None
+    span = (measure.low, measure.high) if measure.is_numeric else None
     if span:
         paragraphs.append(f"The scale runs from {spell(span[0])} (lowest) to {spell(span[1])} (highest).")
     text = "\n\n".join(paragraph.strip() for paragraph in paragraphs if paragraph)

@@ -17,6 +17,8 @@ from verdict.rubrics.totals import Scored, Totaller
 HumanAnswers = Mapping[tuple[str, str], Mapping[str, Answer]]
 """By an item's key and a case's digest, each person's answer."""
 
+BEHIND_A_CHECK = "not asked: a check is undecided"
+
 _Reader = Callable[[Sequence[Outcome], str], Reading]
 _NOTHING_TO_JUDGE = Reading("skipped", text="nothing to judge")
 _ABORTED = Reading("skipped", text="not asked: a check ended the case")
@@ -78,7 +80,7 @@ class Scorer:
             readings[:] = [screens.get(position, _ABORTED) for position in range(len(readings))]
             return True
         if held := next((r for r in screens.values() if r.status in ("error", "needs_human")), None):
-            waiting = Reading(held.status, text="not asked: a check is undecided")
+            waiting = Reading(held.status, text=BEHIND_A_CHECK)
             readings[:] = [screens.get(position, waiting) for position in range(len(readings))]
         return False
 

@@ -28,6 +28,9 @@ MIGRATIONS = (
         dataset INTEGER NOT NULL, position INTEGER NOT NULL, digest TEXT NOT NULL, facts BLOB NOT NULL,
         PRIMARY KEY (dataset, position)
     ) WITHOUT ROWID;
+    CREATE TABLE corrections (
+        digest TEXT NOT NULL, criterion TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (digest, criterion)
+    );
 
     CREATE TABLE questions (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
     CREATE TABLE answers (

@@ -45,6 +45,9 @@ class Answers:
                 found.setdefault((item.key, evidence), {})[rater] = decode_answer(body)
         return found
 
+    def human_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM human_answers").fetchone()[0])
+
     def add_human(self, item_key: str, case_digest: str, rater: str, answer: Answer) -> None:
         with self._db.writing():
             row = (item_key, case_digest, rater, timestamp(), encode_answer(answer))

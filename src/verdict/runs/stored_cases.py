@@ -77,9 +77,14 @@ class Cases:
         ).fetchone()
         return _whole(facts, inputs)
 
-    def without_inputs(self, dataset: int) -> Iterator[Case]:
-        rows = self._db.execute("SELECT facts FROM cases WHERE dataset = ? ORDER BY position", (dataset,))
-        return (decode_case(facts) for (facts,) in rows)
+    def correct(self, case_digest: str, criterion: str, label: str) -> None:
+        with self._db.writing():
+            self._db.execute("REPLACE INTO corrections VALUES (?, ?, ?)", (case_digest, criterion, label))
+
+    def corrections(self, dataset: int) -> dict[tuple[str, str], str]:
+        """The labels that people corrected in `watch`, by the case's digest and the criterion."""
+        query = "SELECT * FROM corrections WHERE digest IN (SELECT digest FROM cases WHERE dataset = ?)"
+        return {(digest, name): label for digest, name, label in self._db.execute(query, (dataset,))}
 
 
 def _whole(facts: bytes, inputs: bytes) -> Case:

@@ -14,6 +14,7 @@ from verdict.cases.case import Case
 from verdict.cases.dataset import decode_case
 from verdict.comparison.runs import Run
 from verdict.core.errors import NotFound
+from verdict.core.ids import sha256
 from verdict.core.text import quoted
 from verdict.rubrics.answers import Answer, Outcome
 from verdict.runs.database import Database
@@ -69,6 +70,16 @@ class Runs:
 
     def newest_first(self, limit: int = -1, offset: int = 0) -> list[StoredRun]:
         return list(self._select("ORDER BY runs.number DESC LIMIT ? OFFSET ?", limit, offset))
+
+    def before(self, stored: StoredRun, limit: int) -> list[StoredRun]:
+        clause = (
+            "WHERE runs.number < (SELECT number FROM runs WHERE id = ?) ORDER BY runs.number DESC LIMIT ?"
+        )
+        return list(self._select(clause, stored.run.run_id, limit))
+
+    def fingerprint(self) -> str:
+        newest = self._db.execute("SELECT record FROM runs ORDER BY number DESC LIMIT 20").fetchall()
+        return sha256(b"".join(record for (record,) in newest))
 
     def recorded(self, plan_key: str, inputs_digest: str) -> Iterator[StoredRun]:
         """The runs that put these questions to these cases, newest first."""

@@ -10,23 +10,14 @@ from verdict.cases.case import inputs_text, to_record
 from verdict.comparison.details import Said
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
+from verdict.rubrics.evaluation import evaluation_of
 from verdict.rubrics.plan import Plan
 
 
 def write_json_lines(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> None:
     """Each line is the case, so the export is itself a case file, with its verdict under `result`."""
     for _, case, verdict in results:
-        criteria = {
-            item.id: msgspec.to_builtins(reading) | {"probabilities": item.measure.odds(reading)}
-            for item, reading in zip(plan.items, verdict.readings, strict=True)
-        }
-        result = {
-            "status": verdict.status,
-            "score": verdict.score,
-            "passed": verdict.passed,
-            "grade": verdict.grade,
-        }
-        result |= {"reasons": verdict.reasons, "mock": run.mock, "criteria": criteria}  # type: ignore[dict-item]
+        result = evaluation_of(verdict, plan, run.version_id, run.models, run.mock)
         out.write(msgspec.json.encode(to_record(case) | {"result": result}).decode() + "\n")
 
 

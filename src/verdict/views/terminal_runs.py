@@ -36,6 +36,8 @@ def run_lines(run: Run) -> Lines:
     ]
     if run.passed or run.failed:
         rows.append(["passed", rate(run.passed, run.passed + run.failed)])
+    if run.by_human:
+        rows.append(["by people", count(run.by_human, "answer")])
     if run.scored:
         rows.append(["mean total", wording.mean_total(run)])
     yield from ("", *table(rows), "")
@@ -51,25 +53,9 @@ def run_list_lines(runs: Sequence[Run]) -> Lines:
             one_line(run.name, 40),
             short(run.version_id),
             f"{run.cases:,}",
-            agreement(run),
-            remarks(run),
+            wording.agreement(run),
+            ", ".join(wording.remarks(run)),
         ]
         for run in runs
     ]
     return table(rows, ["run", "when (UTC)", "of", "version", "cases", "agreement", ""], indent="")
-
-
-def agreement(run: Run) -> str:
-    """Over all labelled rows."""
-    labelled = sum(each.of for each in run.agreement.values())
-    return rate(sum(each.agreed for each in run.agreement.values()), labelled) if labelled else "–"
-
-
-def remarks(run: Run) -> str:
-    found = (
-        not run.complete and "partial",
-        run.mock and "mock",
-        run.errors and count(run.errors, "error"),
-        run.rescored_from and "rescored",
-    )
-    return ", ".join(each for each in found if each)

@@ -7,7 +7,7 @@ import msgspec
 
 from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff
 from verdict.comparison.runs import Run, Usage
-from verdict.core.text import count, one_line, spell
+from verdict.core.text import count, one_line, rate, spell
 
 MOCK_WARNING = "MOCK: these answers are made up, and say nothing about the rubric."
 
@@ -23,7 +23,7 @@ CLASS_NAMES = {name: name for name in CLASSES} | {
     "near_boundary": "near the boundary",
 }
 _DIFFERENCES = {"model_unverified": "model not verified", "question_format": "question format"}
-_WORST_FIRST = ("regressed", "error", "missing", "asked_human", "changed", "fixed", "kept")
+WORST_FIRST = ("regressed", "error", "missing", "asked_human", "changed", "fixed", "kept")
 
 
 def kind(diff: Diff) -> str:
@@ -64,7 +64,7 @@ def worst_first(cases: Iterable[CaseDiff]) -> list[CaseDiff]:
         is_excused = case.class_ == "regressed" and all(
             row.excused for row in case.rows.values() if row.class_ == "regressed"
         )
-        return _WORST_FIRST.index(case.class_), is_excused, not case.near_boundary
+        return WORST_FIRST.index(case.class_), is_excused, not case.near_boundary
 
     return sorted(cases, key=rank)
 
@@ -112,10 +112,33 @@ def models(*runs: Run) -> str:
     return " → ".join(dict.fromkeys(one_line(", ".join(run.models)) or "no model" for run in runs))
 
 
-def value(given: Any, width: int = 200) -> str:
+def agreement(run: Run) -> str:
+    """Over all labelled rows."""
+    labelled = sum(each.of for each in run.agreement.values())
+    return rate(sum(each.agreed for each in run.agreement.values()), labelled) if labelled else "–"
+
+
+def remarks(run: Run) -> list[str]:
+    found = (
+        not run.complete and "partial",
+        run.mock and "mock",
+        run.errors and count(run.errors, "error"),
+        run.needs_human and f"{run.needs_human:,} waiting",
+        run.rescored_from and "rescored",
+    )
+    return [each for each in found if each]
+
+
+def whole(given: Any) -> str:
     """One side of a change."""
     if given is None:
         return "(none)"
-    return one_line(
-        msgspec.json.encode(given).decode() if isinstance(given, dict | list) else spell(given), width
+    return (
+        msgspec.json.format(msgspec.json.encode(given), indent=0).decode()
+        if isinstance(given, dict | list)
+        else spell(given)
     )
+
+
+def value(given: Any, width: int = 200) -> str:
+    return one_line(whole(given), width)

@@ -1,0 +1,207 @@
+"""The pull-request action's logic. actions/diff/action.yml passes its inputs in the environment."""
+
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from verdict.cli import options as shared
+from verdict.cli.diff import DiffFlags, diff, enforce, make_review
+from verdict.cli.output import Progress, complain, note, show
+from verdict.client.comments import Comments
+from verdict.core import loop
+from verdict.core.errors import GateFailed, InputError, InvalidFile, Unavailable, VerdictError
+from verdict.core.text import count
+from verdict.project import versioning
+from verdict.project.base_branch import BaseBranch, CaseEdits
+from verdict.project.running import run_targets
+from verdict.project.session import Session, require_answers
+from verdict.project.settings import Project
+from verdict.views.markdown import code, diff_markdown, run_markdown
+from verdict.views.terminal_diff import diff_lines
+from verdict.views.terminal_runs import run_lines
+
+SUMMARY_LIMIT = 1 << 20
+
+
+@dataclass
+class _Reviewed:
+    kind: str = "error"
+    markdown: str = ""
+    regressed: int = 0
+    failure: VerdictError | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    def fail(self, failure: VerdictError) -> None:
+        self.failure = failure
+        # A fault in a case file quotes the case, which may be private, and so may a judge's error.
+        is_discreet = isinstance(failure, GateFailed) or (
+            isinstance(failure, InputError) and not isinstance(failure, InvalidFile)
+        )
+        why = (
+            code(str(failure), 600)
+            if is_discreet
+            else "a file is invalid, or a judge could not be used. See the job's log."
+        )
+        self.remarks.insert(0, f"❌ **This check fails:** {why}")
+
+
+@click.command()
+@click.pass_context
+def action(context: click.Context) -> None:
+    """Review the rubrics that a pull request changes. Run by actions/diff."""
+    event = _event()
+    base_ref = _input("base-ref") or event.get("pull_request", {}).get("base", {}).get("sha")
+    paths = [path.strip() for path in re.split(r"[,\n]", _input("rubric")) if path.strip()]
+    paths = [each for path in paths for each in ([path] if Path(path).exists() else path.split())]
+    if not (paths and base_ref):
+        raise InputError("The action needs `rubric`, and outside a pull request `base-ref`")
+    base, project = BaseBranch(base_ref), shared.project()
+    base.distrust(project)
+    outcomes = []
+    for path in paths:
+        outcomes.append(reviewed := _Reviewed())
+        try:
+            _review(project, base, path, reviewed)
+        except VerdictError as error:
+            reviewed.fail(error)
+            reviewed.markdown = f"### Not compared: {code(path)}\n\n> {reviewed.remarks[0]}\n"
+        if failure := reviewed.failure:
+            complain(f"{path}: {failure.message}", failure.hint, is_gate=isinstance(failure, GateFailed))
+        _append("GITHUB_STEP_SUMMARY", reviewed.markdown)
+        if _flag("comment", default=True):
+            _comment(event, base.follow(path)[0] or path, reviewed.markdown)
+    kinds = ",".join(dict.fromkeys(each.kind for each in outcomes))
+    _append("GITHUB_OUTPUT", f"kind={kinds}\nregressed={sum(each.regressed for each in outcomes)}")
+    context.exit(max((each.failure.exit_code for each in outcomes if each.failure), default=0))
+
+
+def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) -> None:
+    old, new = base.follow(path)
+    arguments = ["--head", f"./{new}", "--base", f"git:{base.commit}:./{old}", "--fail-on", _input("fail-on")]
+    arguments += ["--data", _input("data")] * bool(_input("data")) + ["--mock"] * _flag("mock")
+    parameters = diff.make_context("diff", arguments + shlex.split(_input("args"))).params
+    flags = DiffFlags.take(parameters)._replace(head=new)
+    session = Session(project, parameters, Progress())  # type: ignore[arg-type]
+    if new is None:
+        if old is None:
+            raise InputError(
+                f"{path} is in neither the pull request nor its base", hint="Check the `rubric` input."
+            )
+        if "regressed" in flags.fail_on:
+            reviewed.fail(
+                GateFailed(
+                    "its labelled criteria are gone",
+                    hint="If that is meant, take it out of the workflow too.",
+                )
+            )
+        reviewed.kind = "deleted"
+        reviewed.markdown = (
+            "\n\n> ".join([f"### This pull request deletes {code(path)}", *reviewed.remarks]) + "\n"
+        )
+        return
+    for file in (Path(new), flags.data):
+        if file and file.is_symlink() and not file.resolve().is_relative_to(project.root):
+            raise InputError(f"{file} is a link that leaves the repository")
+    if _flag("verify-lock"):
+        _require_locked(session, Path(new))
+    if old is None:
+        _first_run(session, new, flags, reviewed)
+    else:
+        reviewed.remarks += [f"Renamed from {code(old)}."] * (old != new)
+        _compare(session, base, flags, reviewed)
+
+
+def _require_locked(session: Session, path: Path) -> None:
+    hint = f"Run `verdict version freeze {path}`, and commit verdict.lock."
+    if session.project.relative(path) not in session.project.lock.read().entries:
+        raise GateFailed(f"{path} is not in verdict.lock", hint=hint)
+    if problem := versioning.verify(session.resolver, [path])[0].problem:
+        raise GateFailed(f"{path} {problem}", hint=hint)
+
+
+def _first_run(session: Session, path: str, flags: DiffFlags, reviewed: _Reviewed) -> None:
+    if flags.data is None:
+        raise InputError("The action needs `data`")
+    run = run_targets(session, [session.target(session.resolver.resolve(path))], flags.data)[0].run
+    show(run_lines(run))
+    try:
+        require_answers(run)
+        if run.errors and "error" in flags.fail_on:
+            raise GateFailed(f"{count(run.errors, 'case')}: error")
+    except VerdictError as error:
+        reviewed.fail(error)
+    reviewed.kind = "new_rubric"
+    reviewed.markdown = run_markdown(run, "New rubric: nothing to compare it with", reviewed.remarks)
+
+
+def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Reviewed) -> None:
+    review = make_review(session, flags)
+    review.diff.base.name = "base"
+    show(diff_lines(review.redacted()))
+    if flags.data:
+        reviewed.remarks += _case_remarks(base.case_edits(session, flags.data, review.plans))
+    try:
+        enforce(review.diff, flags.fail_on)
+    except VerdictError as error:
+        reviewed.fail(error)
+    reviewed.kind, reviewed.regressed = review.diff.kind, review.diff.counts["regressed"]
+    reviewed.markdown = diff_markdown(review, reviewed.remarks)
+
+
+def _case_remarks(edits: CaseEdits | None) -> list[str]:
+    if edits is None:
+        return [
+            "⚠️ This pull request changes the case file, and the base's copy could not be read to say how."
+        ]
+
+    def listed(ids: list[str]) -> str:
+        return ", ".join(code(each, 60) for each in ids[:20]) + ", …" * (len(ids) > 20)
+
+    return [
+        f"⚠️ This pull request {verb} {count(len(ids), 'case')}: {listed(ids)}"
+        for verb, ids in (("deletes", edits.removed), ("relabels or rewrites", edits.rewritten))
+        if ids
+    ]
+
+
+def _comment(event: dict[str, Any], subject: str, markdown: str) -> None:
+    number = event.get("pull_request", {}).get("number") or event.get("number")
+    token = _input("github-token") or os.environ.get("GITHUB_TOKEN")
+    if not (number and token):
+        note("No comment: this is no pull request, or there is no token. The job's summary has the result.")
+        return
+    comments = Comments(os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"], number, token)
+    try:
+        loop.wait(comments.put(subject, markdown))
+    except Unavailable as error:
+        note(f"The comment was not posted. {error} The job's summary has the result.")
+
+
+def _event() -> dict[str, Any]:
+    path = os.environ.get("GITHUB_EVENT_PATH")
+    return msgspec.json.decode(Path(path).read_bytes(), type=dict[str, Any]) if path else {}
+
+
+def _input(name: str) -> str:
+    return os.environ.get(f"VERDICT_ACTION_{name.upper().replace('-', '_')}", "").strip()
+
+
+def _flag(name: str, *, default: bool = False) -> bool:
+    given = _input(name).lower()
+    if given not in ("", "true", "false"):
+        raise InputError(f"The input `{name}` must be true or false")
+    return given == "true" if given else default
+
+
+def _append(variable: str, text: str) -> None:
+    if name := os.environ.get(variable):
+        with Path(name).open("ab") as file:
+            # Past its limit, GitHub would drop the whole summary.
+            if file.tell() + len(content := f"{text}\n".encode()) <= SUMMARY_LIMIT:
+                file.write(content)

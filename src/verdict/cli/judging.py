@@ -1,0 +1,181 @@
+"""`eval`, `compare` and `check`."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from verdict.cases.case import MAX_CASE
+from verdict.cases.documents import parse_json
+from verdict.cases.records import BadRecord
+from verdict.cli import options as shared
+from verdict.cli.output import show, show_json
+from verdict.comparison.agreement import check_labels
+from verdict.core.errors import GateFailed, InputError, Unavailable
+from verdict.core.files import decode, read_text
+from verdict.core.text import quoted
+from verdict.project.drift import Drift
+from verdict.project.results import Results
+from verdict.project.running import run_targets
+from verdict.project.session import CaseSource, Session, require_answers
+from verdict.views.terminal_judging import check_lines, ranking_lines, verdict_lines
+
+strict_option = click.option(
+    "--strict", is_flag=True, help="Fail if the file, its questions or its model differ from verdict.lock."
+)
+
+
+@click.command("eval", cls=shared.Variadic)
+@shared.rubric_option
+@click.option(
+    "-i",
+    "--input",
+    "inputs",
+    multiple=True,
+    required=True,
+    metavar="INPUT...",
+    help="A file, -, text:… or json:…, optionally after tag=.",
+)
+@shared.asking_options
+@strict_option
+@shared.json_option
+def evaluate(rubric: str, inputs: tuple[str, ...], strict: bool, as_json: bool, **options: Any) -> None:
+    """Judge one subject. Exits 1 when it does not pass.
+
+    \b
+      verdict eval -r reply.yaml -i task=ticket.txt output=reply.txt
+      verdict eval -r intent.yaml -i "text:Get me a person"
+    """
+    record = {"id": "subject", "inputs": [_input(each) for each in inputs]}
+    results, drift = _judge(shared.session(options), rubric, [record], strict)
+    judged, run = results.at(0), results.run
+    if as_json:
+        show_json(
+            msgspec.to_builtins(results.evaluation(judged))
+            | {"run_id": run.run_id, "judge_calls": run.judge_calls, "usage": run.usage}
+        )
+    else:
+        show(verdict_lines(judged.verdict, results.plan, run))
+    if run.errors and judged.verdict.passed is None:
+        raise Unavailable(f"A judge failed: {run.first_error}")
+    drift.after_judging(run)
+    if not judged.verdict.passed:
+        raise GateFailed("; ".join(judged.verdict.reasons) or "the total is under the pass threshold")
+
+
+@click.command(cls=shared.Variadic)
+@shared.rubric_option
+@click.option(
+    "-s",
+    "--subject",
+    "subjects",
+    multiple=True,
+    required=True,
+    metavar="NAME=INPUT...",
+    help="A subject. Repeat a name to give it more inputs.",
+)
+@shared.asking_options
+@strict_option
+@shared.json_option
+def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool, **options: Any) -> None:
+    """Rank subjects by one rubric: those that pass first, then by total."""
+    inputs: dict[str, list[dict[str, Any]]] = {}
+    for subject in subjects:
+        name, equals, given = subject.partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{subject!r} must be NAME=INPUT", param_hint="--subject")
+        inputs.setdefault(name, []).append(_input(given))
+    results, drift = _judge(
+        shared.session(options),
+        rubric,
+        [{"id": name, "inputs": each} for name, each in inputs.items()],
+        strict,
+    )
+    ranked = results.ranked()
+    if as_json:
+        ranking = [
+            {"rank": rank, "name": each.case.id} | msgspec.to_builtins(results.evaluation(each))
+            for rank, each in ranked
+        ]
+        show_json({"run_id": results.run.run_id, "version_id": results.run.version_id, "ranking": ranking})
+    else:
+        show(
+            ranking_lines(
+                [(rank, each.case.id, each.verdict) for rank, each in ranked], results.plan, results.run
+            )
+        )
+    require_answers(results.run)
+    drift.after_judging(results.run)
+
+
+@click.command()
+@shared.rubric_option
+@click.option("-d", "--data", "-g", "--gold", "data", required=True, type=shared.PATH, help="Labelled cases.")
+@click.option(
+    "--min-agreement",
+    type=click.FloatRange(0, 1),
+    metavar="0..1",
+    help="Exit 1 if any criterion agrees less often. Errors count against it.",
+)
+@shared.judging_options
+@strict_option
+@click.option("--all", "everything", is_flag=True, help="List every disagreement.")
+@shared.json_option
+def check(
+    rubric: str,
+    data: Path,
+    min_agreement: float | None,
+    strict: bool,
+    everything: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """How well a rubric agrees with your labels: kappa, confusion, calibration, and each miss."""
+    results, drift = _judge(shared.session(options), rubric, data, strict, needs_labels=True)
+    found = check_labels(results.plan, results)
+    if as_json:
+        show_json(msgspec.to_builtins(results.run) | msgspec.to_builtins(found))
+    else:
+        show(check_lines(found, results.run, results.text_at, everything=everything))
+    require_answers(results.run)
+    drift.after_judging(results.run)
+    if min_agreement is not None:
+        if not found.criteria:
+            raise InputError("--min-agreement has nothing to check: no labelled case was decided")
+        if short_of := found.below(min_agreement):
+            raise GateFailed(f"Under {min_agreement:.1%}: {'; '.join(short_of)}")
+
+
+def _judge(
+    session: Session, rubric: str, source: CaseSource, strict: bool, *, needs_labels: bool = False
+) -> tuple[Results, Drift]:
+    target = session.target(session.resolver.resolve(rubric))
+    drift = Drift(session, target, strict=strict)
+    drift.before_judging()
+    return run_targets(session, [target], source, needs_labels=needs_labels)[0], drift
+
+
+def _input(given: str) -> dict[str, Any]:
+    tagged = re.fullmatch(r"([\w-]+)=(.+)", given, re.DOTALL)
+    tag, given = tagged.groups() if tagged and not Path(given[:255]).exists() else (None, given)
+    kind, colon, content = given.partition(":")
+    if not (colon and kind in ("text", "json")):
+        if given != "-" and not Path(given[:255]).exists():
+            raise InputError(
+                f"No file is called {quoted(given)}", hint='To give the text itself, write "text:…".'
+            )
+        kind = "json" if given.lower().endswith(".json") else "text"
+        content = (
+            decode(sys.stdin.buffer.read(MAX_CASE + 1), "stdin", MAX_CASE)
+            if given == "-"
+            else read_text(Path(given), MAX_CASE)
+        )
+    try:
+        return {"type": kind, "tags": tag} | (
+            {"text": content} if kind == "text" else {"data": parse_json(content)}
+        )
+    except BadRecord as fault:
+        raise InputError(f"{quoted(given)}: {fault}") from None

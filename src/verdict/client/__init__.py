@@ -1,0 +1,1 @@
+"""Talking to servers: a Verdict server, and GitHub."""

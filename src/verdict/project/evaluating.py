@@ -1,0 +1,169 @@
+"""`verdict.evaluate`: one subject, judged live, for a service. It keeps connections and stores nothing."""
+
+import asyncio
+import atexit
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from verdict.cases.case import Case
+from verdict.cases.checking import CaseChecker
+from verdict.cases.records import BadRecord, RecordReader
+from verdict.core import loop
+from verdict.core.errors import InputError, Unavailable
+from verdict.engine.judging import Engine
+from verdict.engine.requests import Request
+from verdict.judges.access import Access
+from verdict.judges.base import Evidence
+from verdict.judges.roster import Roster, overridden
+from verdict.project.references import Reference, Resolver
+from verdict.project.running import run_targets
+from verdict.project.session import Session
+from verdict.project.settings import Project
+from verdict.rubrics.answers import Outcome
+from verdict.rubrics.evaluation import Evaluation, evaluation_of
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.schema import Rubric
+from verdict.rubrics.scoring import Scorer
+
+Subject = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
+"""A text, a JSON object, or a list of inputs in a case file's long form."""
+
+MAX_EVALUATORS = 256
+
+_evaluators: dict[object, "_Evaluator"] = {}
+_rosters: dict[tuple[str, ...], Roster] = {}
+
+
+def evaluate(
+    rubric: Reference,
+    subject: Subject,
+    *,
+    model: str | None = None,
+    timeout: float | None = None,
+    record: bool = False,
+) -> Evaluation:
+    """Judge one subject. Raises `VerdictError` when a judge fails or `timeout` seconds pass.
+
+    With `record`, the subject and its answers are kept as a run, where `verdict tasks` can find them.
+    """
+    if record:
+        return _recorded(rubric, subject, model, timeout)
+    evaluator = _evaluator(rubric, model)
+    return loop.submit(evaluator.judge(evaluator.case(subject), timeout)).result()
+
+
+async def evaluate_async(
+    rubric: Reference,
+    subject: Subject,
+    *,
+    model: str | None = None,
+    timeout: float | None = None,
+    record: bool = False,
+) -> Evaluation:
+    if record:
+        return await asyncio.to_thread(_recorded, rubric, subject, model, timeout)
+    evaluator = _evaluator(rubric, model)
+    return await loop.delegate(evaluator.judge(evaluator.case(subject), timeout))
+
+
+class _Evaluator:
+    def __init__(self, reference: Reference, model: str | None) -> None:
+        # Held so that its `id`, which is the cache's key, is not given to another rubric.
+        self._reference = reference
+        with Project() as project:
+            version = Resolver(project).resolve(reference).version
+            hosts = project.settings.allowed_hosts
+        self._version_id = version.id
+        plan = Plan(overridden(version.rubric, model))
+        self._checker = CaseChecker([plan])
+        self._engine = Engine(Scorer(plan), _rosters.setdefault(hosts, Roster(Access(hosts))))
+        self._started = False
+
+    def case(self, subject: Subject) -> Case:
+        try:
+            case = RecordReader().case(_record(subject))
+        except (BadRecord, TypeError, UnicodeEncodeError) as fault:
+            raise InputError(f"The subject cannot be judged: {fault}") from None
+        if faults := self._checker.faults(case):
+            raise InputError(f"The subject cannot be judged: {faults[0]}")
+        return case
+
+    async def judge(self, case: Case, timeout: float | None) -> Evaluation:
+        engine, models = self._engine, set()
+
+        async def live(request: Request, evidence: Evidence) -> Sequence[Outcome]:
+            reply = await request.send(evidence)
+            if request.judge.is_model:
+                models.add(reply.model or request.judge.name)
+            return reply.outcomes
+
+        async with loop.deadline(timeout):
+            if not self._started:
+                for judge in engine.judges:
+                    await judge.start()
+                self._started = True
+            outcomes = await engine.judge(case, live)
+        verdict = engine.scorer.verdict(outcomes, case.digest)
+        return _unless_failed(
+            evaluation_of(verdict, engine.plan, self._version_id, sorted(models), "mock" in models)
+        )
+
+
+def _evaluator(reference: Reference, model: str | None) -> _Evaluator:
+    key = _identity(reference), model
+    if (evaluator := _evaluators.get(key)) is None:
+        if len(_evaluators) >= MAX_EVALUATORS:
+            _evaluators.clear()
+        evaluator = _evaluators[key] = _Evaluator(reference, model)
+    return evaluator
+
+
+def _identity(reference: Reference) -> object:
+    if isinstance(reference, Rubric):
+        return id(reference)
+    with suppress(OSError):
+        file = Path(reference).stat()
+        return file.st_dev, file.st_ino, file.st_mtime_ns, file.st_size
+    # Any other name than a version's can come to mean another version.
+    return reference if "rv_" in os.fspath(reference) else object()
+
+
+def _record(subject: Subject) -> dict[str, Any]:
+    if isinstance(subject, str):
+        return {"input": subject}
+    return {"input": dict(subject)} if isinstance(subject, Mapping) else {"inputs": list(subject)}
+
+
+def _recorded(reference: Reference, subject: Subject, model: str | None, timeout: float | None) -> Evaluation:
+    with Project() as project:
+        session = Session(project, {"model": model}, timeout=timeout)
+        (results,) = run_targets(
+            session, [session.target(session.resolver.resolve(reference))], [_record(subject)]
+        )
+        return _unless_failed(results.evaluation(results.at(0)))
+
+
+def _unless_failed(evaluation: Evaluation) -> Evaluation:
+    if evaluation.status == "error":
+        raise Unavailable(f"A judge failed: {'; '.join(evaluation.reasons)}")
+    return evaluation
+
+
+@atexit.register
+def _close() -> None:
+    for roster in _rosters.values():
+        if roster.access.transports:
+            loop.submit(roster.access.close()).result(timeout=5)
+
+
+def _forget() -> object:
+    parents = dict(_evaluators), dict(_rosters)
+    _evaluators.clear()
+    _rosters.clear()
+    return parents
+
+
+loop.after_fork(_forget)

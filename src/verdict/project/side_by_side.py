@@ -1,0 +1,46 @@
+"""One rubric on several models, and where they disagree."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from verdict.comparison.details import Said
+from verdict.comparison.runs import Run
+from verdict.core.errors import InputError
+from verdict.project.references import Reference
+from verdict.project.results import Results
+from verdict.project.session import Session, Target
+
+
+class ModelDisagreement(Struct, gc=False):
+    id: str
+    criterion: str
+    answers: dict[str, str]
+    position: int
+
+
+class SideBySide(Struct):
+    runs: list[Run]
+    disagreements: list[ModelDisagreement]
+
+
+def model_targets(session: Session, rubric: Reference, models: str) -> list[Target]:
+    names = list(dict.fromkeys(filter(None, map(str.strip, models.split(",")))))
+    if session.model or not names:
+        raise InputError("--models takes a list such as local,jev, and goes with neither --model nor --mock")
+    resolved = session.resolver.resolve(rubric)
+    return [session.target(resolved, name) for name in names]
+
+
+def side_by_side(runs: Sequence[Results]) -> SideBySide:
+    found = []
+    for same_case in zip(*runs, strict=True):
+        for at, item in enumerate(runs[0].plan.items):
+            readings = [judged.verdict.readings[at] for judged in same_case]
+            if len({item.measure.category(each.value) for each in readings if each.value is not None}) > 1:
+                answers = {
+                    str(results.run.model_override): Said(item.measure, each).answer
+                    for results, each in zip(runs, readings, strict=True)
+                }
+                found.append(ModelDisagreement(same_case[0].case.id, item.id, answers, same_case[0].position))
+    return SideBySide([results.run for results in runs], found)

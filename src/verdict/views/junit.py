@@ -1,0 +1,46 @@
+"""A diff as JUnit XML: one test per case, failing where the case regressed."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from verdict.comparison.details import Review
+from verdict.comparison.diff import CaseDiff
+from verdict.core.text import one_line, printable
+from verdict.views import wording
+
+
+def diff_junit(review: Review) -> str:
+    diff = review.diff
+    name = one_line(diff.head.name) + " (mock)" * diff.mock
+    root = Element("testsuites", name="verdict")
+    suite = SubElement(root, "testsuite", name=name)
+    for case in diff.cases:
+        test = SubElement(suite, "testcase", classname=name, name=printable(case.id))
+        if tag := _tag(case):
+            detail = review.detail(case).redacted()
+            rows = [
+                f"{row.name}: {' → '.join(side.summary for side in (row.base, row.head) if side)}"
+                for row in detail.notable_rows
+            ]
+            message = one_line(f"{wording.CLASS_NAMES[case.class_]}: {detail.remark or '; '.join(rows)}", 500)
+            SubElement(test, tag, message=message).text = one_line(detail.text, 2000)
+    for criterion in diff.unguarded:
+        test = SubElement(suite, "testcase", classname=name, name=f"criterion {criterion}")
+        SubElement(test, "failure", message="a labelled criterion was removed or rescaled")
+    totals = {
+        key: str(len(suite.findall(f"*/{tag}")))
+        for key, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped"))
+    }
+    for element in (root, suite):
+        element.attrib |= {"tests": str(len(suite)), **totals}
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _tag(case: CaseDiff) -> str | None:
+    if case.class_ == "regressed":
+        return (
+            "failure"
+            if any(row.class_ == "regressed" and not row.excused for row in case.rows.values())
+            else None
+        )
+    return {"error": "error", "missing": "skipped", "asked_human": "skipped"}.get(case.class_)

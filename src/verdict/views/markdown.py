@@ -1,0 +1,120 @@
+"""A diff or a run as Markdown, safe to post: what users wrote appears only inside code spans."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from verdict.comparison.details import CaseDetail, Review
+from verdict.comparison.diff import Diff
+from verdict.comparison.runs import Run
+from verdict.core.text import count, one_line, rate, short
+from verdict.views import wording
+
+COMMENT_LIMIT = 60_000
+"""Bytes. GitHub takes 65,536 characters."""
+
+_ICONS = {"better": "🟢", "worse": "🔴", "unclear": "⚪"}
+_CHANGES_SHOWN = 20
+_CRITERIA_SHOWN = 60
+
+
+def code(text: str, width: int = 200) -> str:
+    # The zero-width space also stops a mention or a tag wherever the span is not rendered as one.
+    flat = re.sub(r"([@<])(?=\S)", "\\1\u200b", one_line(text, width)).replace("##[", "##\u200b[")
+    fence = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
+    return f"{fence} {flat} {fence}" if "`" in flat or not flat else f"`{flat}`"
+
+
+def diff_markdown(review: Review, remarks: Sequence[str] = (), limit: int = COMMENT_LIMIT) -> str:
+    """The totals always, then the worst cases for as long as they fit. `remarks` are Markdown already."""
+    diff = review.diff
+    lines = [*_headline(diff, remarks), *_criteria(diff), *_changes(diff)]
+    footer = f"\n<sub>{wording.spent(diff.judge_calls, diff.usage)} · {code(wording.models(diff.base, diff.head))}</sub>\n"
+    room = limit - len("\n".join([*lines, footer]).encode()) - 300
+    notable = wording.worst_first(case for case in diff.cases if case.class_ != "kept")
+    shown, section = 0, None
+    for case in notable:
+        block = "\n".join(_case(review.detail(case).redacted()))
+        if case.class_ != section:
+            block = f"\n#### {wording.CLASS_NAMES[case.class_].capitalize()} ({diff.counts[case.class_]:,})\n\n{block}"
+        room -= len(block.encode()) + 1
+        # Fixed and changed cases are good to sample, and tiring to scroll.
+        if room < 0 or (case.class_ == "fixed" and shown - (len(notable) - diff.counts["fixed"]) >= 10):
+            break
+        lines.append(block)
+        shown, section = shown + 1, case.class_
+    if shown < len(notable):
+        lines.append(
+            f"\n{count(len(notable) - shown, 'more case')} left out. `verdict diff --all` lists them."
+        )
+    return "\n".join([*lines, footer])
+
+
+def run_markdown(run: Run, title: str, remarks: Sequence[str] = ()) -> str:
+    errors = run.errors and f"**{run.errors:,} of {count(run.cases, 'case')} ended in an error.**"
+    lines = [f"### {title}", *_quotes([run.mock and wording.MOCK_WARNING, errors, *remarks])]
+    lines += ["", f"{code(run.name)} ({short(run.version_id)}) on {count(run.cases, 'case')}", ""]
+    rows = [f"| `{name}` | {rate(each.agreed, each.of)} |" for name, each in run.agreement.items() if each.of]
+    if rows:
+        lines += ["| Criterion | Agreement |", "| --- | --- |", *rows[:_CRITERIA_SHOWN]]
+    return "\n".join(
+        [
+            *lines,
+            "",
+            f"<sub>{wording.spent(run.judge_calls, run.usage)} · {code(wording.models(run))}</sub>",
+            "",
+        ]
+    )
+
+
+def _quotes(remarks: Iterable[object]) -> list[str]:
+    return [f"\n> {remark}" for remark in remarks if remark]
+
+
+def _headline(diff: Diff, remarks: Sequence[str]) -> Iterator[str]:
+    yield f"### {_ICONS[diff.reading]} {wording.kind(diff)}: {wording.reading(diff)}"
+    notes = [code(note, 400) for note in (*wording.structure(diff), *diff.notes)]
+    yield from _quotes([diff.mock and wording.MOCK_WARNING, wording.undecided(diff), *remarks, *notes])
+    counts = [
+        f"{number:,} {wording.CLASS_NAMES[name]}"
+        for name, number in diff.counts.items()
+        if number or name in ("fixed", "regressed")
+    ]
+    yield f"\n**{counts[0]} · {counts[1]}**{''.join(f' · {each}' for each in counts[2:])}, of {count(len(diff.cases), 'case')}"
+    yield "\n" + " → ".join(f"{code(run.name)} ({short(run.version_id)})" for run in (diff.base, diff.head))
+
+
+def _criteria(diff: Diff) -> Iterator[str]:
+    yield "\n| Criterion | Before | After | Change (95% interval) | Reading |\n| --- | --- | --- | --- | --- |"
+    worst = sorted(diff.criteria.items(), key=lambda entry: -entry[1].regressed)
+    for name, each in worst[:_CRITERIA_SHOWN]:
+        if each.of:
+            reading = "; ".join(
+                filter(None, [f"{each.reading}, {wording.p_value(each.p_value)}", wording.decided(each)])
+            )
+            change = f"{wording.points(each)} ({wording.interval(each)})"
+            yield f"| `{name}` | {each.base_agreed:,}/{each.of:,} | {each.head_agreed:,}/{each.of:,} | {change} | {reading} |"
+        else:
+            yield f"| `{name}` | | | {count(each.changed, 'verdict')} changed | {wording.decided(each) or 'unlabelled'} |"
+    if len(worst) > _CRITERIA_SHOWN:
+        yield f"| and {len(worst) - _CRITERIA_SHOWN:,} more | | | | |"
+    if diff.base.scored or diff.head.scored:
+        yield f"\nMean total: {wording.mean_total(diff.base)} → {wording.mean_total(diff.head)}"
+
+
+def _changes(diff: Diff) -> Iterator[str]:
+    if diff.changes:
+        yield f"\n<details><summary>What changed ({len(diff.changes):,})</summary>\n"
+        for change in diff.changes[:_CHANGES_SHOWN]:
+            before, after = (code(wording.whole(side)) for side in (change.before, change.after))
+            yield f"- {code(change.path, 100)} ({change.part}): {before} → {after}"
+        yield "\n</details>"
+
+
+def _case(detail: CaseDetail) -> Iterator[str]:
+    yield f"- {code(detail.case.id, 60)} {code(detail.text, 300)}"
+    if detail.remark:
+        yield f"  - {code(detail.remark)}"
+    for each in detail.notable_rows[:10]:
+        before, after = (code(side.summary, 120) if side else "none" for side in (each.base, each.head))
+        remarks = [each.expected and f"expected {code(each.expected, 60)}", each.row.excused]
+        yield ", ".join([f"  - `{each.name}`: {before} → {after}", *filter(None, remarks)])

@@ -1,0 +1,1 @@
+"""`verdict watch`: the pages of this machine's runs."""
