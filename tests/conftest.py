@@ -3,7 +3,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from tests.stand_ins.github import stand_in_github
+from tests.servers import NO_POSTGRES, POSTGRES, Server, new_database
+from tests.stand_ins.github import CLIENT_ID, CLIENT_SECRET, stand_in_github
 from tests.support import CASES, RUBRIC, Folder, clean_environment, stand_in_judge
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -71,3 +72,67 @@ def page(browser):
         )
         yield tab
         assert faults == []
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def database_kind(request):
+    if request.param == "postgresql" and not POSTGRES:
+        pytest.skip(NO_POSTGRES)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def server_github():
+    with stand_in_github() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture(scope="session")
+def server_environment(tmp_path_factory, judge_process, server_github):
+    github = {
+        "URL": server_github.url,
+        "API_URL": server_github.url,
+        "CLIENT_ID": CLIENT_ID,
+        "CLIENT_SECRET": CLIENT_SECRET,
+    }
+    cache = {"VERDICT_CACHE_DIR": str(tmp_path_factory.getbasetemp() / "cache")}
+    return (
+        clean_environment()
+        | judge_process.environment
+        | cache
+        | {f"VERDICT_GITHUB_{name}": value for name, value in github.items()}
+    )
+
+
+@pytest.fixture(scope="session")
+def server(database_kind, tmp_path_factory, server_environment):
+    """Shared by the tests, each of which works in a workspace of its own."""
+    with (
+        new_database(database_kind) as database,
+        Server(tmp_path_factory.mktemp("server"), server_environment, database) as running,
+    ):
+        yield running
+        assert "A request failed" not in running.log
+
+
+@pytest.fixture
+def own_server(database_kind, tmp_path, server_environment):
+    """Not yet started: for tests that stop it, or change its settings."""
+    with new_database(database_kind) as database:
+        server = Server(tmp_path / "server", server_environment, database)
+        yield server
+        if server.process:
+            server.kill()
+
+
+@pytest.fixture
+def api(server):
+    return server.team()
+
+
+@pytest.fixture
+def team(project, api):
+    """The project folder, connected to a workspace."""
+    project.write("verdict.yaml", f"project: bot\nserver: {api.url}")
+    project.environment["VERDICT_HUB_KEY"] = api.key
+    return project

@@ -4,23 +4,27 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from verdict.client.environment import Environment
     from verdict.comparison.diff import Diff
     from verdict.comparison.runs import Run
     from verdict.core.errors import VerdictError
     from verdict.project.api import diff, diff_async, run, run_async
     from verdict.project.evaluating import evaluate, evaluate_async
+    from verdict.project.serving import environment
     from verdict.rubrics.evaluation import Evaluation
     from verdict.rubrics.schema import Rubric
     from verdict.rubrics.versions import load_rubric
 
 __all__ = [
     "Diff",
+    "Environment",
     "Evaluation",
     "Rubric",
     "Run",
     "VerdictError",
     "diff",
     "diff_async",
+    "environment",
     "evaluate",
     "evaluate_async",
     "load_rubric",
@@ -30,6 +34,8 @@ __all__ = [
 
 _HOMES = {
     "Diff": "comparison.diff",
+    "Environment": "client.environment",
+    "environment": "project.serving",
     "Run": "comparison.runs",
     "VerdictError": "core.errors",
     "Evaluation": "rubrics.evaluation",

@@ -83,7 +83,7 @@ CLEAN = {
     "c.csv": table([["id", "input", "team"], *ROWS]),
     "c.tsv": table([["id", "text", "expected.team"], *ROWS], "\t"),
     "tabs.CSV": table([["id", "text", "team"], *ROWS], "\t"),
-    "messy.csv": "sep=;\nCases, March;;\n;;\n"
+    "messy.csv": "sep=;\nText;;\nCases, March;;\n;;\n"
     + table([[" ID", "Input ", "TEAM"], ROWS[0], [], ["", "", ""], *ROWS[1:]], ";"),
 }
 
@@ -193,9 +193,13 @@ c.jsonl:14: not valid JSON at column 11: Unterminated string starting at\
         ("c.jsonl", json.dumps({"input": "x" * (11 << 20)}), "limit of 10 MB"),
         ("c.jsonl", '{"input": ""}\n' * 50, "first 20"),
         ("c.yaml", "- input: a\n  input: b\n", "c.yaml:2: `input` is given twice"),
+        ("c.csv", "id,message,channel\n1,Help,email\n2,Where,text\n3,Hi,phone\n", "no column is headed"),
+        ("c.csv", "input,visiblity\na,private\n", "as `visibility`"),
+        ("c.jsonl", '{"input": "a", "expectd": {"tone": 1}}', "as `expected`"),
+        ("c.jsonl", '{"input": "a", "human": {"pased": true}}', "Did you mean `passed`"),
         ("c.pdf", "x", "Save it as"),
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_unreadable_files(faults, name, content, message):
     assert message in faults(name, content)

@@ -123,3 +123,25 @@ def test_actionlint_passes_the_workflows_and_a_use_of_the_action(folder):
     )
     linted = subprocess.run(["actionlint"], cwd=folder.path, capture_output=True, text=True)
     assert (linted.returncode, linted.stdout) == (0, "")
+
+
+def test_a_pull_request_cannot_quietly_unlabel_unhide_or_rename_its_way_through(project, github):
+    text = CASES[2]["input"]
+    project.write("c.csv", f"id,input,urgent,draft,visibility\nsecret,{text},yes,,private\nb,Other,no,no,\n")
+    reworded = (project / "v2.yaml").read_text()
+    base = project.commit()
+    project.write("v1.yaml", reworded)
+    project.write("verdict.yaml", "datasets: {c.csv: {columns: {urgent: draft}}}")
+    assert (
+        "relabels or rewrites 1 case: `secret`"
+        in run_action(project, github, base, data="c.csv", fail_on="").summary
+    )
+    (project / "verdict.yaml").unlink()
+    project.edit("c.csv", "private", "")
+    project.git("rm", "-f", "v1.yaml")
+    project.write(
+        "w.json", '{"criteria": [{"id": "urgent", "name": "Polite, polite?", "scale": {"type": "binary"}}]}'
+    )
+    job = run_action(project, github, base, rubric="w.json", data="c.csv", code=1)
+    assert "Renamed from `v1.yaml`" in job.summary
+    assert "urgent:0.9" not in job.summary + job.log

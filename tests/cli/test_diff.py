@@ -172,10 +172,14 @@ def test_accept_lets_exactly_the_recorded_regressions_through(project):
     gated = (*DIFF, "--fail-on", "regressed,error")
     assert "1 case: regressed" in project.run(*gated, code=1).stderr
     project.run(*gated, "--accept")
-    assert project.lock["accepted"][0]["regressions"] == {"broken": ["urgent"]}
+    assert [(case.split()[0], rows) for case, rows in project.lock["accepted"][0]["regressions"].items()] == [
+        ("broken", ["urgent"])
+    ]
     assert "(accepted)" in project.run(*gated).stdout
     project.run(*DIFF, "--fail-on", "near_boundary", code=1)
     project.write("cases.jsonl", [*CASES, yes_no_case("another", 0.9, 0.1, "yes")])
+    project.run(*gated, code=1)
+    project.write("cases.jsonl", [yes_no_case("another", 0.9, 0.1, "yes") | {"id": "broken"}])
     project.run(*gated, code=1)
 
 
@@ -266,3 +270,55 @@ def test_the_python_api_works_inside_a_running_loop(project):
 Diff(rubric_change, unclear, fixed=2, regressed=1, kept=3, changed=1, near_boundary=1)
 {'urgent': Agreement(agreed=1, of=1)}
 """)
+
+
+def test_running_a_draft_does_not_move_the_rubrics_id(project):
+    project.write("r.yaml", "id: intent\n" + RUBRIC)
+    project.run("version", "freeze", "r.yaml")
+    project.edit("r.yaml", "urgent?", "polite?")
+    for _ in range(2):
+        project.run(
+            "diff", "r.yaml", "--base", "intent", "-d", "cases.jsonl", "--fail-on", "regressed", code=1
+        )
+
+
+def test_a_failed_model_check_hides_no_regression(project, judge):
+    project.write("cases.jsonl", CASES[2:])
+    project.run(*DIFF)
+    judge.set(canned=[[400, {}, "hiccup"]])
+    assert project.json(*DIFF, "--fail-on", "regressed", code=1)["counts"]["error"] == 0
+
+
+def test_a_run_against_its_own_rubric_notices_a_new_model(project, judge):
+    run_id = project.json(*RUN)["run_id"]
+    judge.set(model="judge-2.0")
+    assert project.json("diff", "v1.yaml", "--base", run_id)["differences"] == ["model"]
+    assert "all its cases" in project.run("diff", "v1.yaml", "--base", run_id, "--limit", 1, code=2).stderr
+
+
+def test_conflicting_labels_on_one_input_read_the_same_in_any_order(project):
+    cases = [
+        yes_no_case(f"c{i}", 0.9, 0.1, label) | {"id": f"{i}-{n}"}
+        for i in range(8)
+        for n, label in enumerate(("no", "yes", "yes"))
+    ]
+    for order in (cases, cases[::-1]):
+        project.write("cases.jsonl", order)
+        assert project.json(*DIFF)["reading"] == "worse"
+
+
+def test_labels_keep_privacy_and_the_criteria_that_they_leave_out(project):
+    project.write("cases.jsonl", [CASES[2] | {"visibility": "private"}, {"input": "[[urgent:refuse]]"}])
+    project.run(*DIFF)
+    project.write(
+        "labels.jsonl", [{"id": "broken", "input": CASES[2]["input"]}, {"input": "[[urgent:refuse]]"}]
+    )
+    shown = project.run(*DIFF, "--labels", "labels.jsonl", "--markdown", env=NO_KEY).stdout
+    assert "1 regressed" in shown
+    assert "urgent:0.9" not in shown
+
+
+def test_a_dry_run_counts_shared_questions_once(project):
+    for name in ("v1.yaml", "v2.yaml"):
+        project.write(name, (project / name).read_text() + "  - {id: other}")
+    assert project.json(*DIFF, "--dry-run")["questions_asked"] == project.json(*DIFF)["questions_asked"] == 21

@@ -217,3 +217,16 @@ The subject cannot be judged: the input is empty; fill it in or remove the case
 ['v1.yaml']
 True ['.verdict', 'v1.yaml']
 """)
+
+
+def test_nothing_passes_by_being_left_unjudged(project):
+    project.write(
+        "r.yaml", RUBRIC + "defaultJudge: {type: decision, minConfidence: 0.7, onLowConfidence: human}"
+    )
+    project.write("cases.jsonl", [CASES[3], CASES[1]])
+    project.run("check", "-r", "r.yaml", "-d", "cases.jsonl", "--min-agreement", 0.9, code=1)
+    project.write("r.yaml", RUBRIC + "    inputs: [outptu]")
+    assert (
+        "no input is tagged or labelled `outptu`"
+        in project.run("eval", "-r", "r.yaml", "-i", "output=text:Hi", code=1).stderr
+    )

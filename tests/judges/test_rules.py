@@ -1,9 +1,8 @@
-import asyncio
-
 import pytest
 
 from tests.support import RUN
 from verdict.cases.records import short_input
+from verdict.core import loop
 from verdict.judges.base import Evidence
 from verdict.judges.rules import Rule
 from verdict.rubrics.answers import Failure
@@ -14,7 +13,7 @@ from verdict.rubrics.versions import parse_rubric
 def apply(rule, content):
     (slot,) = Plan(parse_rubric(f"criteria: [{{id: q, judge: {{type: benchmark, {rule}}}}}]", "r.yaml")).slots
     ask = Rule(slot.judge).prepare([slot.question])
-    (outcome,) = asyncio.run(ask(Evidence((short_input(content),), ""))).outcomes
+    (outcome,) = loop.wait(ask(Evidence((short_input(content),), ""))).outcomes
     return getattr(outcome, "position", outcome)
 
 

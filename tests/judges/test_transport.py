@@ -127,6 +127,10 @@ def test_a_rubric_reaches_only_allowed_hosts(one_case, judge):
     )
     one_case.write("r.yaml", RUBRIC + "defaultJudge: {type: decision, apiKeyEnv: GITHUB_TOKEN}")
     assert "another service's key" in one_case.run("run", "-r", "r.yaml", "-d", "cases.jsonl", code=2).stderr
+    one_case.write(
+        "r.yaml", RUBRIC + f"defaultJudge: {{type: llm, options: {{hook: {{url: '{judge.url}'}}}}}}"
+    )
+    assert "may not set `hook`" in one_case.run("run", "-r", "r.yaml", "-d", "cases.jsonl", code=2).stderr
     assert judge.requests == 0
     one_case.write("verdict.yaml", "allowedHosts: [127.0.0.1]")
     assert one_case.json(*RUN)["errors"] == 0

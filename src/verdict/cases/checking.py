@@ -25,6 +25,12 @@ class CaseChecker:
         self._readable: set[tuple[str, Value]] = set()
         self._unmatched: Counter[str] = Counter()
         self.labelled: set[str] = set()
+        self._unseen = {
+            each.id: {name.casefold() for name in each.inputs}
+            for plan in plans
+            for each in plan.rubric.criteria
+            if each.inputs and not each.optional
+        }
 
     def faults(self, case: Case) -> list[str]:
         """What is wrong with the case. Its labels' keys are respelt as the criteria's ids."""
@@ -39,6 +45,11 @@ class CaseChecker:
                 faults.append("one criterion is labelled twice, in different letter case; keep one")
             case.expected = respelt
             faults += self._label_faults(case)
+        if self._unseen:
+            names = {name.casefold() for each in case.inputs for name in each.names}
+            self._unseen = {
+                criterion: sees for criterion, sees in self._unseen.items() if sees.isdisjoint(names)
+            }
         for validate in self._validators:
             faults += filter(None, (validate(each.data) for each in case.inputs if each.type == "json"))
         return faults
@@ -69,4 +80,7 @@ class CaseChecker:
             f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
             + suggest(name, self.measures)
             for name, cases in self._unmatched.most_common(10)
+        ] + [
+            f"`{criterion}` has nothing to judge: no input is tagged or labelled {' or '.join(map(quoted, sorted(sees)))}."
+            for criterion, sees in self._unseen.items()
         ]

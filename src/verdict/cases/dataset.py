@@ -169,13 +169,17 @@ def collect_cases(
     )
 
 
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in _TEXT_TABLES + _WORKBOOKS
+
+
 @contextmanager
 def _records(path: Path, options: FileOptions, table: TableReader) -> Iterator[Records]:
     suffix, name = path.suffix.lower(), str(path)
     if suffix not in _JSON + _YAML + _TEXT_TABLES + _WORKBOOKS:
         hint = "Save it as .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
         raise InvalidFile.at(name, None, f"cases are not read from {suffix or 'such'} files", hint=hint)
-    if options.columns and suffix in _JSON + _YAML:
+    if options.columns and not is_table(path):
         raise InvalidFile.at(
             name, None, "--column is for tables", hint="Here, use the keys `input` and `expected`."
         )
@@ -221,8 +225,10 @@ def _collect(
                 identities.admit(case, line)
                 if everything or selection.takes(case, dataset.size):
                     dataset.add(case)
-            except (BadRecord, TypeError) as fault:
+            except BadRecord as fault:
                 faults = [str(fault)]
+            except (TypeError, AttributeError):
+                faults = ["a case holds only JSON values, under keys that are text"]
             except UnicodeEncodeError:
                 faults = ["a \\u escape is half of a character; remove or complete it"]
             if faults:

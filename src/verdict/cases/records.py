@@ -1,5 +1,7 @@
 """From one record of a case file, in its long or short form, to a case."""
 
+from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +100,12 @@ class RecordReader:
 def short_input(value: Any) -> Input:
     if isinstance(value, str):
         return Input("text", value)
+    if not isinstance(value, dict | list | int | float | None):
+        raise BadRecord(f"an input is text or JSON, not {type(value).__name__}")
+    if value != value:
+        raise BadRecord(
+            "the input is NaN, which is how a data frame spells an empty cell; fill it in or remove the case"
+        )
     return (
         Input("json", data=value)
         if isinstance(value, dict | list)
@@ -109,6 +117,12 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
     human = record.get("human") or {}
     if not isinstance(human, dict):
         raise BadRecord("`human` must be an object with `criteria` or `passed`")
+    if unknown := [
+        key for key in human if key not in ("criteria", "passed") and _nearest(key, ("criteria", "passed"))
+    ]:
+        raise BadRecord(
+            f"`human` has no key {quoted(unknown[0])}. {suggest(unknown[0], ('criteria', 'passed'))}"
+        )
     for name, label in _labels(human.get("criteria"), "human.criteria").items():
         if fold(case.expected.setdefault(name, label)) != fold(label):
             raise BadRecord(f"`expected` and `human.criteria` disagree on {quoted(name)}; keep one")
@@ -126,9 +140,22 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
     case.private = visibility == "private"
     case.tags = _tags(record.get("tags"))
     case.extra = {key: value for key, value in record.items() if key not in _READ_KEYS} or None
-    # A label under a misspelt key would silently stop counting.
-    if misspelt := next((key for key in case.extra or () if key.casefold() in _READ_KEYS), None):
-        raise BadRecord(f"write the key {quoted(misspelt)} as `{misspelt.casefold()}`")
+    for key, value in (case.extra or {}).items():
+        # Under a misspelt key, a label would silently stop counting and a private case would be shown.
+        meant = _nearest(key, ("expected", "human", "split", "visibility"))
+        if meant and (key.casefold() == meant or _could_be(meant, value)):
+            raise BadRecord(f"write the key {quoted(key)} as `{meant}`")
+
+
+def _could_be(key: str, value: Any) -> bool:
+    if key in ("expected", "human"):
+        return isinstance(value, dict)
+    return fold(value) in (_SPLITS if key == "split" else ("private",))
+
+
+@lru_cache(maxsize=256)
+def _nearest(key: str, names: tuple[str, ...]) -> str | None:
+    return next(iter(get_close_matches(key.casefold()[:40], names, n=1, cutoff=0.8)), None)
 
 
 def _name(record: dict[str, Any], key: str) -> str:

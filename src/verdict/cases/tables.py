@@ -46,7 +46,7 @@ class TableReader:
         best = max(separators, key=widths.__getitem__)
         if not widths[best]:
             raise self._no_header([row for rows in starts.values() for row in rows[:3]])
-        return self._records(self._rows(file, best))
+        return self._records(self._rows(file, best), self._header_in(starts[best]))
 
     def from_workbook(self, path: Path, sheet: str | None) -> Records:
         from zipfile import ZipFile, is_zipfile
@@ -87,14 +87,14 @@ class TableReader:
                 message,
                 hint="Choose one with --sheet, or under `datasets` in verdict.yaml.",
             )
-        return self._records(_sheet_rows(sheets[found[0]]))
+        return self._records(_sheet_rows(sheets[found[0]]), self._header_in(starts[found[0]]))
 
     def _start(self, file: TextIO, separator: str) -> list[list[str]]:
         """The rows down to the header, if this separator finds one."""
         rows: list[list[str]] = []
         for _, row in islice(self._rows(file, separator, strict=False), _HEADER_SEARCH):
             rows.append(row)
-            if len(row) > 1 and self._header_in([row]):
+            if sum(map(bool, self._header_in(rows))) > 1:
                 break
         return rows
 
@@ -119,7 +119,18 @@ class TableReader:
             ) from None
 
     def _header_in(self, rows: Sequence[list[str]]) -> list[str]:
-        return next((row for row in rows if any(header_key(cell) in self._input_headers for cell in row)), [])
+        """A cell that happens to say `text`, in a title or in the data, does not make its row the header."""
+        found: list[str] = []
+        widest = 0
+        for row in rows:
+            keys = {header_key(cell) for cell in row} - {""}
+            is_known = any(key in _FIELDS or self._label_for(key) for key in keys)
+            if not keys.isdisjoint(self._input_headers) and (len(keys) > widest or (is_known and not found)):
+                found = row
+                if len(keys) > 1:
+                    break
+            widest = max(widest, len(keys))
+        return found
 
     def _no_header(self, rows: list[list[str]]) -> InvalidFile:
         if not rows:
@@ -131,8 +142,8 @@ class TableReader:
             self._name, 1, message, hint="Name the column that holds the text: --column input=HEADER."
         )
 
-    def _records(self, rows: Rows) -> Records:
-        line, header = next(entry for entry in rows if self._header_in([entry[1]]))
+    def _records(self, rows: Rows, header: list[str]) -> Records:
+        line = next((line for line, row in rows if row == header), 1)
         fields, labels = self._layout(line, header)
         for line, row in rows:
             if len(row) != len(header):

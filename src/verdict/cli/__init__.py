@@ -32,6 +32,23 @@ COMMANDS = {
         "tasks": ("people:tasks", "List what waits for a person."),
         "score": ("people:score", "Answer a task."),
     },
+    "With a server": {
+        "serve": ("serving:serve", "Run the team server."),
+        "login": ("accounts:login", "Sign in to a server."),
+        "logout": ("accounts:logout", "Forget a server's key."),
+        "keys": ("accounts:keys", "Make, list and revoke keys."),
+        "member": ("accounts:member", "Add people to a workspace."),
+        "project": ("environments:project", "Make, list and delete projects."),
+        "env": ("environments:env", "Environments, and their history."),
+        "push": ("promoting:push", "Freeze, lock and upload a version."),
+        "promote": ("promoting:promote", "Make an environment run a version."),
+        "rollback": ("promoting:rollback", "Undo the latest promotion."),
+        "pull": ("promoting:pull", "Write a version from a server or hub to a file."),
+        "report": ("promoting:report", "Send a run's numbers to the server."),
+        "publish": ("hub:publish", "Publish a rubric on the hub."),
+        "withdraw": ("hub:withdraw", "Take a publication off the hub."),
+        "hub": ("hub:hub", "Sign in to a hub, and list your publications."),
+    },
 }
 _BY_NAME = {name: home for section in COMMANDS.values() for name, (home, _) in section.items()}
 _UNLISTED = {"action": "action:action"}
@@ -49,6 +66,14 @@ class _Root(click.Group):
         from verdict.core.errors import suggest
 
         raise click.UsageError(f"No such command {cmd_name!r}. {suggest(cmd_name, _BY_NAME)}", ctx)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # As with `| head`. click would exit 1, which here means a failed gate.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():
@@ -105,6 +130,9 @@ def _report(error: Exception) -> int:
     if isinstance(error, VerdictError):
         complain(error.message, error.hint, is_gate=error.exit_code == 1)
         return error.exit_code
+    if isinstance(error, UnicodeEncodeError):
+        complain("A file's name or an argument is not UTF-8", "Rename or retype it.")
+        return 2
     if isinstance(error, OSError):
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
         complain(f"{place}{error.strerror or error}", "Check the path, its permissions and the free space.")

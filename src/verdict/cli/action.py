@@ -13,7 +13,10 @@ import msgspec
 from verdict.cli import options as shared
 from verdict.cli.diff import DiffFlags, diff, enforce, make_review
 from verdict.cli.output import Progress, complain, note, show
+from verdict.cli.runs import send_report
 from verdict.client.comments import Comments
+from verdict.comparison.diff import Diff
+from verdict.comparison.runs import Run
 from verdict.core import loop
 from verdict.core.errors import GateFailed, InputError, InvalidFile, Unavailable, VerdictError
 from verdict.core.text import count
@@ -83,11 +86,17 @@ def action(context: click.Context) -> None:
 
 def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) -> None:
     old, new = base.follow(path)
+    old = old or (new and base.predecessor(new))
     arguments = ["--head", f"./{new}", "--base", f"git:{base.commit}:./{old}", "--fail-on", _input("fail-on")]
     arguments += ["--data", _input("data")] * bool(_input("data")) + ["--mock"] * _flag("mock")
     parameters = diff.make_context("diff", arguments + shlex.split(_input("args"))).params
     flags = DiffFlags.take(parameters)._replace(head=new)
+    parameters |= {
+        "hub": _input("server") or parameters["hub"],
+        "project": _input("project") or parameters["project"],
+    }
     session = Session(project, parameters, Progress())  # type: ignore[arg-type]
+    session.resolver.remote.key = _input("server-key")
     if new is None:
         if old is None:
             raise InputError(
@@ -130,6 +139,7 @@ def _first_run(session: Session, path: str, flags: DiffFlags, reviewed: _Reviewe
         raise InputError("The action needs `data`")
     run = run_targets(session, [session.target(session.resolver.resolve(path))], flags.data)[0].run
     show(run_lines(run))
+    _report(session, run, flags, reviewed)
     try:
         require_answers(run)
         if run.errors and "error" in flags.fail_on:
@@ -143,15 +153,25 @@ def _first_run(session: Session, path: str, flags: DiffFlags, reviewed: _Reviewe
 def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Reviewed) -> None:
     review = make_review(session, flags)
     review.diff.base.name = "base"
-    show(diff_lines(review.redacted()))
-    if flags.data:
-        reviewed.remarks += _case_remarks(base.case_edits(session, flags.data, review.plans))
+    edits = base.case_edits(session, flags.data, review.plans) if flags.data else CaseEdits([], [])
+    review = review.redacted(edits.private if edits else ())
+    reviewed.remarks += _case_remarks(edits)
+    show(diff_lines(review))
+    _report(session, review.diff, flags, reviewed)
     try:
         enforce(review.diff, flags.fail_on)
     except VerdictError as error:
         reviewed.fail(error)
     reviewed.kind, reviewed.regressed = review.diff.kind, review.diff.counts["regressed"]
     reviewed.markdown = diff_markdown(review, reviewed.remarks)
+
+
+def _report(session: Session, result: Run | Diff, flags: DiffFlags, reviewed: _Reviewed) -> None:
+    try:
+        if _flag("report") or flags.report:
+            send_report(session, result, _input("name") or flags.name)
+    except VerdictError as error:
+        reviewed.remarks.append(f"The report could not be sent: {code(error.message)}")
 
 
 def _case_remarks(edits: CaseEdits | None) -> list[str]:

@@ -7,7 +7,7 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.output import note, show, show_json
-from verdict.cli.runs import show_estimate
+from verdict.cli.runs import send_report, show_estimate
 from verdict.comparison import gate
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
@@ -30,6 +30,8 @@ class DiffFlags(NamedTuple):
     labels: Path | None
     fail_on: tuple[str, ...]
     accept: bool
+    report: bool
+    name: str | None
     dry_run: bool
     everything: bool
     markdown: bool
@@ -44,6 +46,15 @@ class DiffFlags(NamedTuple):
             raise click.UsageError("Name the new side once: as FILE, or with --head.")
         if flags.markdown and flags.as_json:
             raise click.UsageError("--markdown and --json both print to stdout; keep one.")
+        read = {
+            Path(each).resolve()
+            for each in (flags.file, flags.base, flags.head, flags.data, flags.labels)
+            if each
+        }
+        if clash := next(
+            (each for each in (flags.junit, flags.html) if each and each.resolve() in read), None
+        ):
+            raise click.UsageError(f"{clash} is an input of this diff, and would be overwritten.")
         return flags._replace(fail_on=tuple(gate.parse_conditions(flags.fail_on)))
 
 
@@ -54,7 +65,9 @@ class DiffFlags(NamedTuple):
 )
 @click.option("--head", metavar="REF", help="The new side, if not FILE.")
 @click.option("-d", "--data", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx.")
-@click.option("--labels", type=shared.PATH, help="Corrected labels for recorded answers. No judge is called.")
+@click.option(
+    "--labels", type=shared.PATH, help="Corrected labels. Recorded answers are read again, not asked again."
+)
 @click.option(
     "--fail-on", multiple=True, metavar="A,B", help=f"Exit 1 on any of: {', '.join(gate.CONDITIONS)}."
 )
@@ -62,6 +75,7 @@ class DiffFlags(NamedTuple):
     "--accept", is_flag=True, help="Record these regressions in verdict.lock, so that the gate passes them."
 )
 @shared.judging_options
+@shared.report_options
 @shared.dry_run_option
 @click.option("--all", "everything", is_flag=True, help="Show every change and every case that moved.")
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
@@ -86,6 +100,8 @@ def diff(**parameters: Any) -> None:
         show_json(review.diff)
     else:
         show(diff_markdown(review) if flags.markdown else diff_lines(review, everything=flags.everything))
+    if flags.report:
+        send_report(session, review.diff, flags.name)
     enforce(review.diff, flags.fail_on)
 
 

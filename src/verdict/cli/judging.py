@@ -60,7 +60,7 @@ def evaluate(rubric: str, inputs: tuple[str, ...], strict: bool, as_json: bool, 
     else:
         show(verdict_lines(judged.verdict, results.plan, run))
     if run.errors and judged.verdict.passed is None:
-        raise Unavailable(f"A judge failed: {run.first_error}")
+        raise Unavailable(f"The subject could not be judged: {run.first_error}")
     drift.after_judging(run)
     if not judged.verdict.passed:
         raise GateFailed("; ".join(judged.verdict.reasons) or "the total is under the pass threshold")
@@ -118,7 +118,7 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
     "--min-agreement",
     type=click.FloatRange(0, 1),
     metavar="0..1",
-    help="Exit 1 if any criterion agrees less often. Errors count against it.",
+    help="Exit 1 if any criterion agrees less often. Undecided cases count against it.",
 )
 @shared.judging_options
 @strict_option

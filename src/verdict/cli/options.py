@@ -1,13 +1,19 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import click
 
-from verdict.cli.output import Progress
+from verdict.cli.output import Progress, note, show, show_json
+from verdict.core.errors import GateFailed, InputError
+from verdict.core.text import one_line
 from verdict.project.options import Options
+from verdict.project.references import Resolver
+from verdict.project.remote import Remote
 from verdict.project.session import Session
 from verdict.project.settings import Project
 
@@ -53,10 +59,28 @@ def pairs(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 rubric_option = click.option(
-    "-r", "--rubric", required=True, metavar="REF", help="A file, rv_…, a stored rubric id or git:REF:path."
+    "-r",
+    "--rubric",
+    required=True,
+    metavar="REF",
+    help="A file, rv_…, a stored id, git:REF:path, NAME@latest or hub:owner/slug.",
 )
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Print the calls and their estimated cost, and make none."
+)
+
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+note_option = click.option("--note", "remark", help="Why.")
+name_option = click.option(
+    "--name", help="Its name on the server. By default the locked one, else its id, else its file's."
+)
+hub_option = click.option(
+    "--hub", "--server", "hub", metavar="URL", help="The server, if not VERDICT_HUB_URL or verdict.yaml's."
+)
+project_option = click.option("--project", help="The project, if not VERDICT_PROJECT or verdict.yaml's.")
+env_option = click.option("--env", help="Read a bare name as the version that this environment runs.")
+report_options = bundle(
+    click.option("--report", is_flag=True, help="Send the numbers, and no case, to the server."), name_option
 )
 
 model_options = bundle(
@@ -92,6 +116,9 @@ asking_options = bundle(
         metavar="N",
         help="Calls in flight. By default it adapts.",
     ),
+    env_option,
+    hub_option,
+    project_option,
 )
 judging_options = bundle(
     table_options,
@@ -113,3 +140,38 @@ def project() -> Project:
 
 def session(options: dict[str, Any]) -> Session:
     return Session(project(), cast(Options, options), Progress())
+
+
+def with_remote(*, in_project: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds --hub and --project, and passes the command a `Remote` first."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def connected(hub: str | None, **parameters: Any) -> None:
+            command(Remote(project(), hub, parameters.pop("project", None)), **parameters)
+
+        return hub_option(project_option(connected) if in_project else connected)
+
+    return decorate
+
+
+def resolver(remote: Remote | None = None, environment: str | None = None) -> Resolver:
+    return Resolver(remote or Remote(project()), environment, note)
+
+
+def confirm(question: str, yes: bool, *, only_on_a_terminal: bool = False) -> None:
+    if yes or (only_on_a_terminal and not sys.stdin.isatty()):
+        return
+    if not sys.stdin.isatty():
+        raise InputError(
+            "There is no terminal to ask on, so nothing was changed", hint="Add --yes to go ahead."
+        )
+    if not click.confirm(one_line(question), err=True):
+        raise GateFailed("Declined, so nothing was changed")
+
+
+def show_either(as_json: bool, document: object, lines: Iterable[str] | str) -> None:
+    if as_json:
+        show_json(document)
+    else:
+        show(lines)

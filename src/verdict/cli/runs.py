@@ -10,12 +10,13 @@ from msgspec.structs import astuple
 
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
+from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run, Usage
 from verdict.core.files import replacing
 from verdict.core.text import count
 from verdict.project import running
 from verdict.project.results import open_run
-from verdict.project.session import Estimate, require_answers
+from verdict.project.session import Estimate, Session, require_answers
 from verdict.project.side_by_side import model_targets, side_by_side
 from verdict.views import wording
 from verdict.views.terminal_judging import models_lines
@@ -29,9 +30,19 @@ from verdict.views.terminal_runs import run_lines, run_list_lines
 )
 @click.option("--models", metavar="A,B", help="One run per model, side by side.")
 @shared.judging_options
+@shared.report_options
 @shared.dry_run_option
 @shared.json_option
-def run(rubric: str, data: Path, models: str | None, dry_run: bool, as_json: bool, **options: Any) -> None:
+def run(
+    rubric: str,
+    data: Path,
+    models: str | None,
+    report: bool,
+    name: str | None,
+    dry_run: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Judge a case file with a rubric, and keep the run.
 
     Answers that are already stored are reused, so repeating a command that was stopped resumes it.
@@ -54,6 +65,9 @@ def run(rubric: str, data: Path, models: str | None, dry_run: bool, as_json: boo
         found = side_by_side(results)
         show(models_lines(found.runs, list(map(astuple, found.disagreements)), results[0].text_at))
     require_answers(*(each.run for each in results))
+    if report:
+        for each in results:
+            send_report(session, each.run, name)
 
 
 @click.command()
@@ -137,3 +151,14 @@ def show_estimate(estimate: Estimate, as_json: bool) -> None:
     note(
         "Tokens are estimated from length. If nothing needs asking, one call per remote judge may still check its model."
     )
+
+
+def send_report(session: Session, result: Run | Diff, name: str | None) -> None:
+    from verdict.project.sharing import report_diff, report_run
+
+    if result.mock:
+        note("A mock run is never reported.")
+    elif isinstance(result, Diff):
+        note(f"Reported both runs and their comparison as {report_diff(session.resolver, result, name)}.")
+    else:
+        note(f"Reported {result.run_id} as {report_run(session.resolver, result, name)}.")

@@ -8,12 +8,12 @@ import click
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
 from verdict.core.errors import GateFailed
-from verdict.core.files import require_absent, write_text
 from verdict.core.text import count, one_line, short
 from verdict.project import versioning
-from verdict.project.references import Resolver
+from verdict.project.remote import Remote
 from verdict.rubrics.canonical import plain
 from verdict.runs.stored_versions import VersionEntry
+from verdict.skills.bundle import Skill
 from verdict.views.terminal import bold, change_lines, dim, table, tinted
 
 
@@ -27,8 +27,8 @@ def version() -> None:
 @click.option("--note", "remark", help="Why it changed.")
 @shared.json_option
 def freeze(path: Path, remark: str | None, as_json: bool) -> None:
-    """Store a file's version, and record it in verdict.lock."""
-    frozen = versioning.freeze_file(Resolver(shared.project()), path, remark)
+    """Store the version of a rubric file or a skill folder, and record it in verdict.lock."""
+    frozen = versioning.freeze_file(shared.resolver(), path, remark)
     if as_json:
         show_json(frozen)
         return
@@ -50,7 +50,7 @@ def freeze(path: Path, remark: str | None, as_json: bool) -> None:
 def show_one(reference: str, as_json: bool) -> None:
     """A version's id, parent and content."""
     project = shared.project()
-    found = Resolver(project).resolve(reference)
+    found = shared.resolver().resolve(reference)
     entry = project.store.versions.find(found.version.id)
     parent_id, remark = (entry.parent_id, entry.note) if entry else (None, None)
     if as_json:
@@ -59,7 +59,11 @@ def show_one(reference: str, as_json: bool) -> None:
                 "version_id": found.version.id,
                 "parent_id": parent_id,
                 "note": remark,
-                "rubric": plain(found.version.rubric),
+                **(
+                    {"files": list(found.skill.files)}
+                    if isinstance(found.version, Skill)
+                    else {"rubric": plain(found.rubric)}
+                ),
             }
         )
         return
@@ -82,7 +86,7 @@ def list_versions(as_json: bool) -> None:
 @shared.json_option
 def log(reference: str, as_json: bool) -> None:
     """A version and its ancestors."""
-    _show_entries(versioning.ancestry(Resolver(shared.project()), reference), as_json)
+    _show_entries(versioning.ancestry(shared.resolver(), reference), as_json)
 
 
 @version.command()
@@ -92,12 +96,25 @@ def log(reference: str, as_json: bool) -> None:
 )
 def export(reference: str, to: Path | None) -> None:
     """A file that freezes to the same version."""
-    text = versioning.file_text(Resolver(shared.project()).resolve(reference), to)
+    found = shared.resolver().resolve(reference)
     if to:
-        require_absent(to)
-        write_text(to, text)
+        versioning.export(found, to)
     else:
-        click.echo(text, nl=False)
+        click.echo(versioning.file_text(found, None), nl=False)
+
+
+@version.command()
+@click.argument("reference", metavar="NAME@VERSION")
+@shared.yes_option
+@shared.with_remote()
+def delete(remote: Remote, reference: str, yes: bool) -> None:
+    """Delete a version from the server. No environment may be running it."""
+    name, _, version_id = reference.partition("@")
+    if not version_id.startswith(("rv_", "sv_")):
+        raise click.UsageError("Write NAME@rv_….")
+    shared.confirm(f"Delete {reference} from the server?", yes, only_on_a_terminal=True)
+    remote.server.delete(remote.route("names", name, "versions", version_id))
+    say(f"Deleted {reference}")
 
 
 @version.command()
@@ -105,7 +122,7 @@ def export(reference: str, to: Path | None) -> None:
 @shared.json_option
 def verify(paths: tuple[Path, ...], as_json: bool) -> None:
     """Fail if a locked file no longer freezes to its locked version."""
-    checked = versioning.verify(Resolver(shared.project()), list(paths))
+    checked = versioning.verify(shared.resolver(), list(paths))
     faulty = [each for each in checked if each.problem]
     if as_json:
         show_json({"ok": not faulty, "files": checked})
@@ -126,16 +143,21 @@ def verify(paths: tuple[Path, ...], as_json: bool) -> None:
 @click.argument("reference", metavar="REF")
 @click.option("--to", required=True, type=shared.PATH, help="The new file.")
 @click.option("--note", "remark", help="What the edit is for.")
+@shared.env_option
 @shared.json_option
-def fork(reference: str, to: Path, remark: str | None, as_json: bool) -> None:
+@shared.with_remote()
+def fork(
+    remote: Remote, reference: str, env: str | None, to: Path, remark: str | None, as_json: bool
+) -> None:
     """Copy a version to a new file, and record it there as the parent."""
-    resolver = Resolver(shared.project())
+    resolver = shared.resolver(remote, env)
     parent = resolver.resolve(reference)
     versioning.fork(resolver, parent, to, remark)
     if as_json:
         show_json({"path": str(to), "parent_id": parent.version.id})
     else:
-        say(f"Forked {parent.version.id} to {to}\nEdit it, then: verdict diff {to} -d CASES")
+        say(f"Forked {parent.version.id} to {to}")
+        say(f"Edit it, then: verdict diff {to} {'--challenge FILE' if to.is_dir() else '-d CASES'}")
 
 
 def _show_entries(entries: Sequence[VersionEntry], as_json: bool) -> None:

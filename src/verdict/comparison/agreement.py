@@ -38,8 +38,8 @@ class Disagreement(Struct, gc=False):
 class CriterionCheck(Struct):
     agreed: int = 0
     of: int = 0
-    errors: int = 0
-    """Labelled cases that ended in an error, and so are not in `of`."""
+    undecided: int = 0
+    """Labelled cases that failed, wait for a person or were not asked, and so are not in `of`."""
     kappa: float | None = None
     splits: dict[str, Agreement] = field(default_factory=dict)
     confusion: dict[str, dict[str, int]] = field(default_factory=dict)
@@ -52,8 +52,8 @@ class LabelCheck(Struct):
     disagreements: list[Disagreement]
 
     def below(self, minimum: float) -> list[str]:
-        """Errors count against it here: a gate must not pass by seeing less."""
-        totals = {name: (each.agreed, each.of + each.errors) for name, each in self.criteria.items()}
+        """Undecided cases count against it here: a gate must not pass by seeing less."""
+        totals = {name: (each.agreed, each.of + each.undecided) for name, each in self.criteria.items()}
         return [
             f"`{name}` agrees on {agreed:,} of {of:,}"
             for name, (agreed, of) in totals.items()
@@ -70,7 +70,7 @@ def check_labels(plan: Plan, results: Iterable[Judged]) -> LabelCheck:
             found += counter.add(judged, reading, judged.case.expected.get(counter.name))
         if plan.can_fail:
             found += overall.add(judged, overall_reading(judged.verdict, by_grade=False), judged.case.passed)
-    labelled = [counter for counter in (*counters, overall) if counter.check.of or counter.check.errors]
+    labelled = [counter for counter in (*counters, overall) if counter.check.of or counter.check.undecided]
     return LabelCheck({counter.name: counter.finish() for counter in labelled}, found)
 
 
@@ -85,7 +85,7 @@ class _Counter:
     def add(self, judged: Judged, reading: Reading, given: Value | None) -> list[Disagreement]:
         label, value, measure = self._labels[given], reading.value, self._measure
         if label is None or value is None:
-            self.check.errors += label is not None and reading.status == "error"
+            self.check.undecided += label is not None
             return []
         agrees = measure.agrees(value, label)
         self._pairs[measure.category(label), measure.category(label if agrees else value)] += 1

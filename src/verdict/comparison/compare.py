@@ -100,7 +100,12 @@ class Comparer:
             assert present
             positions = (before.position if before else None, after.position if after else None)
             return CaseDiff(
-                present.case.id, "missing", False, dict.fromkeys(self.judges, _MISSING), positions
+                present.case.id,
+                "missing",
+                False,
+                dict.fromkeys(self.judges, _MISSING),
+                positions,
+                present.case.digest,
             )
         case, old, new = after.case, before.verdict, after.verdict
         labels = case.expected if case is before.case else before.case.expected | case.expected
@@ -122,7 +127,7 @@ class Comparer:
                 rank = min(rank, _RANKS[each.class_])
             elif each.near_boundary:
                 is_near = True
-        return CaseDiff(case.id, CLASSES[rank], is_near, rows, (before.position, after.position))
+        return CaseDiff(case.id, CLASSES[rank], is_near, rows, (before.position, after.position), case.digest)
 
     def totals(self) -> dict[str, CriterionDiff]:
         totals = {name: judge.finish() for name, judge in self.judges.items()}

@@ -1,6 +1,6 @@
 """What a view needs to show one case, loaded only when it is shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -123,10 +123,11 @@ class Review:
     plans: tuple[Plan, Plan]
     load: Callable[[int, int], Judged]
     """A side's result at a position, with the case's inputs. The base is side 0."""
-    hides_private: bool = False
+    hidden: Collection[str] | None = None
+    """If set, private cases are redacted, and so are those with these ids."""
 
-    def redacted(self) -> "Review":
-        return Review(self.diff, self.plans, self.load, hides_private=True)
+    def redacted(self, also: Collection[str] = ()) -> "Review":
+        return Review(self.diff, self.plans, self.load, also)
 
     def detail(self, entry: CaseDiff) -> CaseDetail:
         before, after = (
@@ -134,7 +135,9 @@ class Review:
         )
         present = after or before
         assert present
-        present.case.private = any(side.case.private for side in (before, after) if side)
+        present.case.private = any(side.case.private for side in (before, after) if side) or entry.id in (
+            self.hidden or ()
+        )
         by_grade = not any(plan.can_fail for plan in self.plans)
         rows = [
             RowDetail(
@@ -146,7 +149,7 @@ class Review:
             for name, row in entry.rows.items()
         ]
         detail = CaseDetail(entry, present.case, rows, _remark(entry, before, after))
-        return detail.redacted() if self.hides_private else detail
+        return detail if self.hidden is None else detail.redacted()
 
 
 def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -> Said | None:

@@ -38,6 +38,8 @@ class CaseDiff(Struct, gc=False):
     rows: dict[str, Row]
     positions: tuple[int | None, int | None]
     """Its place among the base's cases and among the head's."""
+    digest: str
+    """Of its inputs."""
 
 
 class OptionShift(Struct):

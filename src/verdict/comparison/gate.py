@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from verdict.comparison.diff import CLASSES, Diff
+from verdict.comparison.diff import CLASSES, CaseDiff, Diff
 from verdict.core.errors import InputError, suggest
 from verdict.core.text import count, quoted
 
@@ -23,10 +23,15 @@ def parse_conditions(given: str | Iterable[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def case_key(case: CaseDiff) -> str:
+    """With its inputs' digest, because another file may use the same id for another case."""
+    return f"{case.id} ({case.digest[:8]})"
+
+
 def regressions(diff: Diff) -> dict[str, list[str]]:
-    """By case id, the criteria that regressed."""
+    """By case, the criteria that regressed."""
     found = {
-        case.id: [name for name, row in case.rows.items() if row.class_ == "regressed"]
+        case_key(case): [name for name, row in case.rows.items() if row.class_ == "regressed"]
         for case in diff.cases
         if case.class_ in ("regressed", "error")
     }
@@ -37,7 +42,7 @@ def excuse(diff: Diff, accepted: Mapping[str, Collection[str]], dropped: Collect
     """Mark exactly these regressions, and these lost criteria, as accepted."""
     diff.unguarded = [name for name in diff.unguarded if name not in dropped]
     for case in diff.cases:
-        for name in accepted.get(case.id, ()):
+        for name in accepted.get(case_key(case), ()):
             if name in case.rows and case.rows[name].class_ == "regressed":
                 case.rows[name] = replace(case.rows[name], excused="accepted")
 

@@ -27,9 +27,9 @@ class RowJudge:
         self.base, self.head = base, head
         self._base_labels, self._head_labels = LabelMeanings(base), LabelMeanings(head)
         self.totals = CriterionDiff()
-        self._inputs: set[str] = set()
+        self._net: dict[str, int] = {}
+        """By distinct input, its fixed rows less its regressed ones."""
         self.wins = self.losses = 0
-        """Fixed and regressed rows, each distinct input counted once."""
         self._picks: Counter[tuple[Value, Value, Value]] | None = (
             Counter() if isinstance(head, Choice) else None
         )
@@ -70,18 +70,16 @@ class RowJudge:
         totals.of += 1
         totals.base_agreed += was_right
         totals.head_agreed += right
-        is_new = case_digest not in self._inputs
-        self._inputs.add(case_digest)
-        if right > was_right:
-            totals.fixed += 1
-            self.wins += is_new
-        elif right < was_right:
-            totals.regressed += 1
-            self.losses += is_new
+        self._net[case_digest] = self._net.get(case_digest, 0) + right - was_right
+        if right != was_right:
+            totals.fixed += right
+            totals.regressed += was_right
 
     def finish(self) -> CriterionDiff:
         totals = self.totals
-        totals.distinct = len(self._inputs)
+        totals.distinct = len(self._net)
+        self.wins = sum(net > 0 for net in self._net.values())
+        self.losses = sum(net < 0 for net in self._net.values())
         if totals.distinct:
             low, high = tango_interval(self.wins, self.losses, totals.distinct)
             totals.interval = round(low, 6), round(high, 6)

@@ -107,7 +107,7 @@ class _Converter:
                 return self._fault((*at, kind.tag_field), message)
             kind = by_tag[tag.text]
         fields = {field.encode_name: field for field in kind.fields}
-        for key in [key for key in entries if key not in fields]:
+        for key in [key for key in entries if key not in fields and kind.forbid_unknown_fields]:
             self._fault((*at, key), f"unknown key. {suggest(key, fields)}")
         values, whole = {}, True
         for key, field in fields.items():

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from verdict.core.errors import InputError, Unavailable
@@ -36,8 +36,18 @@ SERVICES = {
     "anthropic": Service("https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY",)),
     "http": Service(None, "", (), needs_key=False),
 }
-NO_KEY_HINT = "Set it, or judge on this machine with --model local."
+NO_KEY_HINT = "Set it. A decision judge can also run on this machine with no key: --model local."
 _NEVER_JUDGE_KEYS = ("GITHUB_", "GH_", "ACTIONS_", "AWS_", "VERDICT_", "VERSALIST_")
+_NOT_OPTIONS = (
+    "system",
+    "instructions",
+    "tools",
+    "mcp_servers",
+    "plugins",
+    "web_search_options",
+    "container",
+    "stream",
+)
 
 
 @dataclass
@@ -97,7 +107,7 @@ class Endpoint:
         self.base_url = (base_url or own or service.base_url or "").rstrip("/") or None
         self._key_variables = (key_variable,) if key_variable else service.key_variables
         self.needs_key = service.needs_key or key_variable is not None
-        if key_variable and not base_url:
+        if key_variable:
             self._require_own_key(key_variable)
 
     def key(self) -> str | None:
@@ -129,14 +139,23 @@ class Endpoint:
         return headers
 
     def _require_own_key(self, variable: str) -> None:
-        others = {
-            name for each in SERVICES.values() if each is not self._service for name in each.key_variables
-        }
-        if variable.upper().startswith(_NEVER_JUDGE_KEYS) or (self.is_default and variable.upper() in others):
+        """A host that the user chose may get any key but the platform's; a vendor only one that bears its name."""
+        stems = {name.partition("_")[0] for name in self._service.key_variables}
+        is_foreign = self.is_default and not any(stem in variable.upper() for stem in stems)
+        if is_foreign or variable.upper().startswith(_NEVER_JUDGE_KEYS):
             raise InputError(
-                f"The rubric would send {variable} to {self._provider}, and it is another service's key",
-                hint="Remove `apiKeyEnv`, or name a variable that holds this provider's key.",
+                f"The rubric would send {variable} to {self._provider}, and it may be another service's key",
+                hint=f"Remove `apiKeyEnv`, or copy the key to a variable such as MY_{self._provider.upper()}_KEY.",
             )
+
+
+def request_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A judge's `options` as extra fields of its requests. They tune a call, and may not redirect or reword it."""
+    if reserved := [key for key in options if key in _NOT_OPTIONS or "://" in str(options[key])]:
+        raise InputError(
+            f"`options` may not set {quoted(reserved[0])}: it could send cases elsewhere, or replace the question"
+        )
+    return {key: value for key, value in options.items() if key != "independent"}
 
 
 def _host_and_port(url: str, what: str) -> tuple[str, int]:

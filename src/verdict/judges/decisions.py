@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from verdict.core.errors import InputError
-from verdict.judges.access import Access, Endpoint
+from verdict.judges.access import Access, Endpoint, request_options
 from verdict.judges.base import Asker, CallFailed, Evidence, Reply
 from verdict.judges.codecs import CODECS
 from verdict.judges.remote import Caller, RemoteJudge
@@ -20,7 +20,7 @@ class DecisionApi(RemoteJudge):
     def __init__(self, spec: DecisionJudge, access: Access) -> None:
         self._codec = codec = CODECS[spec.provider]
         self._model = spec.model or codec.default_model
-        self._options = {key: value for key, value in spec.options.items() if key != "independent"}
+        self._options = request_options(spec.options)
         self._environment = access.environment
         endpoint = Endpoint(access, spec.provider, spec.base_url, spec.api_key_env)
         super().__init__(f"{spec.provider}:{self._model}", Caller(access, endpoint, ""), self._options)

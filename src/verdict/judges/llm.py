@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from verdict.core.text import one_line, quoted, spell
-from verdict.judges.access import Access
+from verdict.judges.access import Access, request_options
 from verdict.judges.base import Asker, Evidence, Reply
 from verdict.judges.chat import Chat, Completion, Turn
 from verdict.judges.embedded_json import final_object
@@ -24,7 +24,7 @@ class ChatJudge(RemoteJudge):
 
     def __init__(self, spec: LlmJudge, access: Access) -> None:
         model = spec.model or DEFAULT_MODEL
-        options = {key: value for key, value in spec.options.items() if key != "independent"}
+        options = request_options(spec.options)
         self._chat = Chat(
             access,
             spec.provider,

@@ -27,8 +27,8 @@ class Caller:
 
     def connect(self) -> None:
         """Raises Unavailable when the key or the address is missing."""
+        self._headers |= self.endpoint.headers()
         if self._post is None:
-            self._headers |= self.endpoint.headers()
             self._post = self._access.transport(f"{self.endpoint.base_url}{self.path}").post
 
     async def call(self, body: Any, decoder: "msgspec.json.Decoder[T]") -> T:

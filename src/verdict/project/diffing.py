@@ -49,6 +49,12 @@ class Differ:
         """Resolves and checks everything, and asks nothing. Without `base`, it is the head's locked version."""
         old, new = _sides(session, base, head)
         runs = [side for side in (old, new) if isinstance(side, Results)]
+        if runs and source is None and session.selection:
+            raise InputError(
+                "A run is compared on all its cases", hint="To filter, name rubrics and their cases with -d."
+            )
+        if not (labels is None or isinstance(labels, str | os.PathLike)):
+            labels = list(labels)
         if len(runs) == 2:
             if source is not None:
                 raise InputError(
@@ -75,7 +81,13 @@ class Differ:
 
     @property
     def _replays(self) -> bool:
-        return not self.session.options.get("rerun") and (self.is_policy_only or self.labels is not None)
+        # A run against its own rubric asks what has changed since, which only a live call can tell.
+        is_recheck = len(self.targets) == 1 and "policy" not in changed_parts(
+            self.base.plan.rubric, self.head.plan.rubric
+        )
+        return not self.session.options.get("rerun") and (
+            self.labels is not None or (self.is_policy_only and not is_recheck)
+        )
 
     @property
     def targets(self) -> list[Target]:
@@ -134,16 +146,14 @@ class Differ:
         assert self.cases
         if recorded is None:
             return self._judge([target])[0]
+        retries = not keep_errors and self.labels is None and self.session.can_ask(target)
         gaps = sum(
-            (HELD_BACK in outcomes or not keep_errors)
-            and not target.scorer.screened_out(outcomes, case.digest)
+            (retries or HELD_BACK in outcomes) and not target.scorer.screened_out(outcomes, case.digest)
             for case, outcomes in self.session.project.store.runs.with_failures(recorded.stored)
         )
         if gaps:
             why = (
-                "a check no longer holds them back"
-                if keep_errors
-                else "the recorded run has no answer for them"
+                "the recorded run has no answer for them" if retries else "a check no longer holds them back"
             )
             self.session.observer.note(f"Asking about {count(gaps, 'case')}: {why}.")
             return self._judge([target], recorded)[0]
@@ -246,11 +256,12 @@ def accept(project: Project, diff: Diff) -> Acceptance:
         raise InputError(
             "A mock run's regressions are made up, and are never locked", hint="Leave out --mock."
         )
+    require_pairs(diff)
     pair = diff.base.version_id, diff.head.version_id
     with project.lock.editing() as lock:
         earlier = next((each for each in lock.accepted if (each.base, each.head) == pair), Acceptance(*pair))
         # What was accepted on other cases, such as another file's, still stands.
-        seen = {case.id for case in diff.cases}
+        seen = {gate.case_key(case) for case in diff.cases}
         regressions = {case: rows for case, rows in earlier.regressions.items() if case not in seen}
         accepted = Acceptance(
             *pair, regressions | gate.regressions(diff), sorted({*earlier.dropped, *diff.unguarded})

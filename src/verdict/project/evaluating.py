@@ -19,6 +19,7 @@ from verdict.judges.access import Access
 from verdict.judges.base import Evidence
 from verdict.judges.roster import Roster, overridden
 from verdict.project.references import Reference, Resolver
+from verdict.project.remote import Remote
 from verdict.project.running import run_targets
 from verdict.project.session import Session
 from verdict.project.settings import Project
@@ -74,13 +75,12 @@ class _Evaluator:
         # Held so that its `id`, which is the cache's key, is not given to another rubric.
         self._reference = reference
         with Project() as project:
-            version = Resolver(project).resolve(reference).version
+            resolved = Resolver(Remote(project)).resolve(reference)
             hosts = project.settings.allowed_hosts
-        self._version_id = version.id
-        plan = Plan(overridden(version.rubric, model))
+        self._version_id = resolved.version.id
+        plan = Plan(overridden(resolved.rubric, model))
         self._checker = CaseChecker([plan])
         self._engine = Engine(Scorer(plan), _rosters.setdefault(hosts, Roster(Access(hosts))))
-        self._started = False
 
     def case(self, subject: Subject) -> Case:
         try:
@@ -101,10 +101,9 @@ class _Evaluator:
             return reply.outcomes
 
         async with loop.deadline(timeout):
-            if not self._started:
-                for judge in engine.judges:
-                    await judge.start()
-                self._started = True
+            # Each time, so that a key that was rotated is picked up.
+            for judge in engine.judges:
+                await judge.start()
             outcomes = await engine.judge(case, live)
         verdict = engine.scorer.verdict(outcomes, case.digest)
         return _unless_failed(

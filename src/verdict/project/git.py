@@ -1,6 +1,8 @@
 """The little that Verdict asks of git."""
 
+import os
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from verdict.core.errors import InputError, NotFound
@@ -47,6 +49,22 @@ def commit_of(ref: str) -> str:
 def file_at(commit: str, path: str, folder: Path | None = None) -> bytes:
     """`path` is from the repository's root, or from `folder` when it starts with `./`."""
     return git("cat-file", "blob", f"{commit}:{path}", folder=folder)
+
+
+def files_at(commit: str, path: str, folder: Path | None = None) -> Iterator[tuple[str, bytes]] | None:
+    """The files of a folder, read as they are needed; None if `path` is not a folder."""
+    if git_line("cat-file", "-t", f"{commit}:{path}", folder=folder) != "tree":
+        return None
+    entries = [
+        entry.split(None, 3)
+        for entry in git("ls-tree", "-rz", "--full-tree", f"{commit}:{path}", folder=folder).split(b"\0")[:-1]
+    ]
+    if any(not mode.startswith(b"100") for mode, *_ in entries):
+        raise InputError(f"{quoted(path)} holds a link or a submodule, which a skill may not")
+    return (
+        (os.fsdecode(name), git("cat-file", "blob", blob.decode(), folder=folder))
+        for _, _, blob, name in entries
+    )
 
 
 def commits_touching(path: str, folder: Path, limit: int = 100) -> list[str]:

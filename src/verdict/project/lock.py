@@ -45,7 +45,7 @@ class Acceptance(Struct, omit_defaults=True):
     base: str
     head: str
     regressions: dict[str, list[str]] = field(default_factory=dict)
-    """By case id, the criteria."""
+    """By a case's id and the start of its digest, the criteria."""
     dropped: list[str] = field(default_factory=list)
     """Labelled criteria that were removed or rescaled."""
 

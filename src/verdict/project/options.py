@@ -15,6 +15,11 @@ class Options(TypedDict, total=False):
     offline: bool
     max_calls: int | None
 
+    env: str | None
+    """Reads a bare name as the version that this environment runs."""
+    hub: str | None
+    project: str | None
+
     split: Split | None
     tags: Sequence[str]
     limit: int | None

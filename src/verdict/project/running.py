@@ -50,24 +50,22 @@ def read_labels(session: Session, source: CaseSource, plans: Sequence[Plan]) -> 
 
 
 def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
-    """The run's cases, each with the labels that `labels` has under its id."""
+    """The run's cases, each with the labels that `labels` has under its id. A criterion that it never labels keeps its own."""
     run = recorded.run
-    if labels.inputs_digest == recorded.stored.dataset.inputs_digest:
-        return session.keep(labels)._replace(filtered=run.filtered)
     corrections = {}
     for case in labels:
         case.inputs = ()
         corrections[case.id] = case
+    relabelled_criteria = {name for case in corrections.values() for name in case.expected}
+    has_overall = any(case.passed is not None for case in corrections.values())
     dataset, changed = Dataset(labels.name, filtered=run.filtered), []
     for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
         correction = corrections.pop(case.id, case)
         if correction.digest != case.digest:
             changed.append(case.id)
-        case.expected, case.passed, case.split = (
-            correction.expected,
-            correction.passed,
-            correction.split or case.split,
-        )
+        kept = {name: label for name, label in case.expected.items() if name not in relabelled_criteria}
+        case.expected, case.split = kept | correction.expected, correction.split or case.split
+        case.passed = correction.passed if has_overall else case.passed
         case.private |= correction.private
         dataset.add(case)
     hint = "Stored answers hold only for the inputs that were judged. Run the new cases instead."

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, read_cases
+from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, is_table, read_cases
 from verdict.comparison.runs import Run, Usage
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable, suggest
@@ -23,6 +23,7 @@ from verdict.judges.base import Judge
 from verdict.judges.roster import Roster, overridden
 from verdict.project.options import Options
 from verdict.project.references import Resolved, Resolver
+from verdict.project.remote import Remote
 from verdict.project.results import Results, scorer_for
 from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
@@ -86,31 +87,56 @@ class Session:
         _check(options)
         self.project, self.options, self._timeout = project, options, timeout
         self.observer = observer or Observer()
-        self.resolver = Resolver(project)
+        self.resolver = Resolver(
+            Remote(project, options.get("hub"), options.get("project")),
+            options.get("env"),
+            self.observer.note,
+        )
         self.model = "mock" if options.get("mock") else options.get("model")
         self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
 
+    @property
+    def selection(self) -> Selection:
+        tags = self.options.get("tags", ())
+        return Selection(
+            self.options.get("split"),
+            (tags,) if isinstance(tags, str) else tuple(tags),
+            self.options.get("limit"),
+        )
+
+    def can_ask(self, target: Target) -> bool:
+        """Whether every key and address that its judges need is set."""
+        try:
+            for judge in target.models:
+                if judge.is_remote:
+                    loop.wait(judge.start())
+        except Unavailable:
+            return False
+        return True
+
     def target(self, resolved: Resolved, model: str | None = None) -> Target:
         model = model or self.model
-        scorer = scorer_for(self.project.store, Plan(overridden(resolved.version.rubric, model)))
+        scorer = scorer_for(self.project.store, Plan(overridden(resolved.rubric, model)))
         engine = Engine(scorer, self.roster)
         self.resolver.keep(resolved)
         return Target(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key, resolved)
 
     def read(
-        self, source: CaseSource, checker: CaseChecker, *, select: bool = True, like: Path | None = None
+        self,
+        source: CaseSource,
+        checker: CaseChecker,
+        *,
+        select: bool = True,
+        saved: FileOptions | None = None,
     ) -> Dataset:
-        """`like` is the file whose settings apply, if not `source` itself."""
-        options = self.options
-        selection = (
-            Selection(options.get("split"), tuple(options.get("tags", ())), options.get("limit"))
-            if select
-            else ALL
-        )
+        """`saved` stands in for what verdict.yaml says of the file."""
+        options, selection = self.options, self.selection if select else ALL
         if isinstance(source, str | os.PathLike):
-            saved = self.project.file_options(like or Path(source))
+            saved = saved or self.project.file_options(Path(source))
+            # --column is for the cases, which may be a table while their corrected labels are not.
+            columns = options.get("columns", {}) if select or is_table(Path(source)) else {}
             given = FileOptions(
-                saved.columns | dict(options.get("columns", {})),
+                saved.columns | dict(columns),
                 options.get("sheet") or saved.sheet,
                 options.get("encoding") or saved.encoding,
             )
@@ -269,6 +295,6 @@ def _check(options: Options) -> None:
     for one, other in (("rerun", "offline"), ("mock", "model")):
         if options.get(one) and options.get(other):
             raise InputError(f"--{one} and --{other} cannot be used together", hint="Keep one.")
-    for name, value in (("concurrency", options.get("concurrency")), ("limit", options.get("limit"))):
-        if value is not None and value < 1:
-            raise InputError(f"`{name}` must be at least 1")
+    for name, least in (("concurrency", 1), ("limit", 1), ("max_calls", 0)):
+        if (value := options.get(name)) is not None and not (isinstance(value, int) and value >= least):
+            raise InputError(f"`{name}` must be a whole number, at least {least}")

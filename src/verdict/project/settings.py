@@ -71,10 +71,12 @@ class Project:
 
     def relative(self, path: Path) -> str:
         """The path as the lock and the settings spell it."""
-        return Path(os.path.relpath(path.parent.resolve() / path.name, self.root)).as_posix()
+        return Path(
+            os.path.relpath(path.resolve() if path.is_dir() else path.parent.resolve() / path.name, self.root)
+        ).as_posix()
 
-    def file_options(self, path: Path) -> FileOptions:
-        listed = self.settings.datasets.items()
+    def file_options(self, path: Path, settings: Settings | None = None) -> FileOptions:
+        listed = (settings or self.settings).datasets.items()
         return next(
             (options for name, options in listed if (self.root / name).resolve() == path.resolve()),
             FileOptions(),

@@ -3,15 +3,20 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from verdict.core.errors import InputError, NotFound
 from verdict.core.files import require_absent, write_text
 from verdict.core.text import short
-from verdict.project.lock import Entry
-from verdict.project.references import Resolved, Resolver, from_bytes, from_file
-from verdict.rubrics.changes import Change, list_changes
-from verdict.rubrics.versions import render
+from verdict.project.lock import Entry, Origin
+from verdict.project.references import Resolved, Resolver, from_file
+from verdict.rubrics.changes import Change
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.schema import DEFAULT_THRESHOLD
+from verdict.rubrics.versions import parse_rubric, render
 from verdict.runs.stored_versions import VersionEntry
+from verdict.skills.bundle import MAIN, Skill, write_files
+from verdict.skills.versions import changes_between
 
 
 class Frozen(Struct):
@@ -31,8 +36,10 @@ class Verified(Struct):
 
 def freeze_file(resolver: Resolver, path: Path, note: str | None = None) -> Frozen:
     project, file = resolver.project, from_file(path)
-    version_id, key = file.version.id, project.relative(path)
+    version_id, key = file.version.id, project.relative(file.path or path)
     resolver.keep(file)
+    if not isinstance(file.version, Skill) and file.rubric.id:
+        project.store.versions.point(file.rubric.id, version_id)
     with project.lock.editing() as lock:
         entry = lock.entries.get(key) or Entry(version_id)
         if entry.version_id != version_id:
@@ -49,43 +56,90 @@ def freeze_file(resolver: Resolver, path: Path, note: str | None = None) -> Froz
         key,
         version_id,
         entry.ancestor_id,
-        list_changes(parent.version.rubric, file.version.rubric) if parent else None,
+        changes_between(parent.version, file.version) if parent else None,
     )
 
 
 def fork(resolver: Resolver, parent: Resolved, to: Path, note: str | None = None) -> None:
-    require_absent(to)
-    name = server_name(resolver, parent)
-    write_text(to, file_text(parent, to))
-    resolver.keep(parent)
+    """A local parent's server name passes on, so that promoting the fork replaces it."""
+    name = None if parent.card else server_name(resolver, parent)
+    inherited = resolver.lock_entry(parent)
+    entry = Entry(
+        parent.version.id,
+        parent.version.id,
+        note=note,
+        name=name,
+        origin=inherited.origin if inherited else None,
+    )
+    write_version(resolver, parent, to, entry)
+
+
+def write_version(resolver: Resolver, resolved: Resolved, to: Path, entry: Entry) -> None:
+    """Write a new file or folder, and lock it."""
+    if card := resolved.card:
+        entry.origin = Origin(resolver.remote.server.url, f"hub:{card.ref}", card.license)
     with resolver.project.lock.editing() as lock:
-        lock.put(
-            resolver.project.relative(to), Entry(parent.version.id, parent.version.id, note=note, name=name)
-        )
+        export(resolved, to)
+        lock.put(resolver.project.relative(to), entry)
+    resolver.keep(resolved)
+
+
+def export(resolved: Resolved, to: Path) -> None:
+    require_absent(to)
+    if isinstance(resolved.version, Skill):
+        write_files(resolved.version.files, to)
+    else:
+        write_text(to, file_text(resolved, to))
 
 
 def file_text(resolved: Resolved, path: Path | None) -> str:
     """Its own text, comments and all, unless that is in another format than `path` calls for."""
-    source = resolved.source
+    if isinstance(resolved.version, Skill):
+        return str(resolved.version.files[MAIN])
+    source, rubric = resolved.source, resolved.rubric
     wants_json = path is not None and path.suffix.lower() == ".json"
     if source is not None and source.lstrip().startswith("{") == wants_json:
         return source
-    return render(resolved.version.rubric, path)
-
-
-def server_name(resolver: Resolver, resolved: Resolved) -> str | None:
-    """The name in the lock, else the rubric's id, else its file's name."""
-    entries = resolver.project.lock.read().entries
-    if resolved.path:
-        path, entry = resolved.path, resolver.lock_entry(resolved)
-    else:
-        # A fresh fork is locked to its parent's version too, but carries the same name.
-        locked = (
-            (Path(key), each) for key, each in entries.items() if each.version_id == resolved.version.id
+    if resolved.card and Plan(rubric).items[0].question.kind == "yes_no":
+        # A card must spell its threshold out, and so must a fork that is to be published.
+        question = rubric.criteria[0]
+        rubric = replace(
+            rubric, criteria=(replace(question, threshold=question.threshold or DEFAULT_THRESHOLD),)
         )
-        path, entry = next(locked, (Path(resolved.name.rpartition(":")[2]), None))
-    own_id = resolved.source and from_bytes(resolved.source.encode(), resolved.name).version.rubric.id
-    return (entry and entry.name) or own_id or path.stem
+    return render(rubric, path)
+
+
+def server_name(resolver: Resolver, resolved: Resolved) -> str:
+    """The name that it was given, else its file's."""
+    locked = _locked_as(resolver, resolved)
+    return (
+        given_name(resolver, resolved)
+        or Path(locked[0] if locked else resolved.name.rpartition(":")[2].partition("@")[0]).stem
+    )
+
+
+def given_name(resolver: Resolver, resolved: Resolved) -> str | None:
+    """The name that it was fetched by, else the one in the lock, else the rubric's id or the skill's name."""
+    if resolved.server_name or resolved.card:
+        return resolved.card.slug if resolved.card else resolved.server_name
+    if (locked := _locked_as(resolver, resolved)) and locked[1].name:
+        return locked[1].name
+    if isinstance(resolved.version, Skill):
+        return resolved.version.name
+    return parse_rubric(resolved.source, resolved.name).id if resolved.source else None
+
+
+def _locked_as(resolver: Resolver, resolved: Resolved) -> tuple[str, Entry] | None:
+    project = resolver.project
+    for key, entry in project.lock.read().entries.items():
+        # A fresh fork is locked to its parent's version too, but carries the same name.
+        if (
+            key == project.relative(resolved.path)
+            if resolved.path
+            else entry.version_id == resolved.version.id
+        ):
+            return key, entry
+    return None
 
 
 def ancestry(resolver: Resolver, reference: str) -> list[VersionEntry]:

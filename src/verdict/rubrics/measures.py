@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
+from unicodedata import normalize
 
 from verdict.core.text import spell
 from verdict.rubrics.answers import Answer, Option
@@ -31,7 +32,7 @@ _DECIMAL = re.compile(r"[-+]?(\d+|\d*\.\d+|\d+\.|\d+,(?!\d{3}$)\d+)([eE][-+]?\d+
 
 
 def fold(label: Value) -> str:
-    return spell(label).strip().casefold()
+    return normalize("NFC", spell(label).strip().casefold())
 
 
 def yes_or_no(label: Value) -> bool | None:

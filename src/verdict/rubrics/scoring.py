@@ -116,7 +116,11 @@ class Scorer:
             return
         needed = self._policy.pass_threshold
         if total is None:
-            verdict.passed = True if needed is None else None
+            is_judged = any(
+                verdict.readings[scored.position].status == "decided" for scored in self._criteria.values()
+            )
+            verdict.passed = True if needed is None and is_judged else None
+            verdict.reasons += () if verdict.passed else ("no criterion had anything to judge or to total",)
             return
         verdict.score = round_half_up(total, self._policy.precision)
         verdict.passed = needed is None or total >= needed

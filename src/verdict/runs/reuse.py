@@ -19,6 +19,7 @@ from verdict.runs.stored_answers import Kept, decode_answer, encode_answer
 DAY = 24 * 3600
 MAX_AGE_DAYS = {True: 14, False: 1}
 """By whether the provider names its model's version."""
+MAX_MODEL_CHECKS = 5
 CHARACTERS_PER_TOKEN = 4
 
 
@@ -55,12 +56,14 @@ class _Seat:
         """The model that answers today."""
         self.oldest = 0.0
         self.turn = asyncio.Lock()
+        self.failed_checks: list[Outcome] = []
 
 
 class AnswerSource:
     """The first pass puts off every stored answer until some needed call has named today's model.
 
-    Only when no call was needed does the second pass spend one on finding out.
+    Only when no call was needed does the second pass spend one on finding out. A case whose check
+    fails waits for a third, by when another case has usually named the model.
     """
 
     def __init__(
@@ -72,8 +75,9 @@ class AnswerSource:
         self._in_flight: dict[tuple[tuple[int, ...], str], list[asyncio.Future[None]]] = {}
         self._not_before = time.time() if spending.rerun else 0.0
         self._calls = 0
+        self._counted: set[tuple[int, str]] = set()
         self._asked_again: Counter[str] = Counter()
-        self._may_check_model = False
+        self._pass = 1
 
     async def seat(self, judge: Judge, *, lazily: bool) -> None:
         """Unless `lazily`, a missing key shows now, before any other judge is paid."""
@@ -84,8 +88,8 @@ class AnswerSource:
         elif asks_nothing:
             self._trust(judge, seat)
 
-    def begin_second_pass(self, *, trust_stored: bool) -> None:
-        self._may_check_model = True
+    def next_pass(self, *, trust_stored: bool) -> None:
+        self._pass += 1
         for judge, seat in self._seats.items():
             if trust_stored and seat.model is None:
                 self._trust(judge, seat)
@@ -154,17 +158,25 @@ class AnswerSource:
         self, account: Account, request: Request, evidence: Evidence, histories: list[list[Kept]]
     ) -> dict[int, Outcome]:
         """Ask an answered question again. The new answers count only where the old no longer do."""
-        if not self._may_check_model:
+        if self._pass == 1:
             raise ModelUnknown
         judge, seat = request.judge, self._seats[request.judge]
         async with seat.turn:
             if seat.model is not None:
                 return {}
-            probe = request.only((0,)) if judge.independent else request
-            reply = await self._call(account, probe, evidence)
+            if self._pass > 2 or len(seat.failed_checks) >= MAX_MODEL_CHECKS:
+                return {
+                    0: seat.failed_checks[-1]
+                    if seat.failed_checks
+                    else Failure("the model could not be checked")
+                }
+            reply = await self._call(account, request.only((0,)) if judge.independent else request, evidence)
+            if seat.model is None:
+                seat.failed_checks.append(reply.outcomes[0])
+                raise ModelUnknown
         fresh = {}
         for place, outcome in enumerate(reply.outcomes):
-            if seat.model is None or not self._usable(seat, histories[place]):
+            if not self._usable(seat, histories[place]):
                 fresh[place] = outcome
                 if isinstance(outcome, Answer):
                     self._asked_again[self._why(seat, histories[place])] += 1
@@ -177,7 +189,14 @@ class AnswerSource:
         if self._spending.offline:
             return [Failure("no stored answer, and --offline asks nothing")] * len(numbers)
         if self._spending.dry_run:
-            return _estimate(account, request, evidence)
+            new = tuple(
+                at for at, number in enumerate(numbers) if (number, evidence.digest) not in self._counted
+            )
+            self._counted.update((number, evidence.digest) for number in numbers)
+            if new:
+                _estimate(account, request.only(new), evidence)
+            # Made-up answers that clear every check, so that each later stage is counted too.
+            return [certain(slot.question, slot.clears) for slot in request.slots]
         reply = await self._call(account, request, evidence)
         for number, outcome in zip(numbers, reply.outcomes, strict=True):
             if isinstance(outcome, Answer):
@@ -237,14 +256,14 @@ class AnswerSource:
         return f"older than {count(round((time.time() - seat.oldest) / DAY), 'day')}"
 
 
-def _estimate(account: Account, request: Request, evidence: Evidence) -> list[Outcome]:
-    """Count a call without making it. Its made-up answers let every later stage be counted too."""
+def _estimate(account: Account, request: Request, evidence: Evidence) -> None:
+    """Count a call without making it."""
     wording = sum(
         len(slot.question.text) + sum(len(o.text) for o in slot.question.options) for slot in request.slots
     )
     tokens = Tokens(
         (len(evidence.text) + wording) // CHARACTERS_PER_TOKEN, request.judge.typical_output_tokens
     )
-    outcomes: list[Outcome] = [certain(slot.question, slot.clears) for slot in request.slots]
-    account.meter.record(request.judge, Reply(outcomes, tokens=tokens if request.judge.is_remote else None))
-    return outcomes
+    account.meter.record(
+        request.judge, Reply([None] * len(request.slots), tokens=tokens if request.judge.is_remote else None)
+    )

@@ -85,10 +85,12 @@ class Runner:
                     await self._source.seat(judge, lazily=trust_stored)
             self._observer.begin(size)
             await self._pass(((*each, jobs) for each in cases()), size)
-            if put_off := self._put_off:
+            while put_off := self._put_off:
                 self._put_off = {}
-                self._source.begin_second_pass(trust_stored=trust_stored)
-                await self._pass(((*each, put_off[each[0]]) for each in cases() if each[0] in put_off), size)
+                self._source.next_pass(trust_stored=trust_stored)
+                await self._pass(
+                    ((*each, left) for each in cases() if (left := put_off.get(each[0], []))), len(put_off)
+                )
         finally:
             self._observer.end()
             self._journal.commit()

@@ -39,7 +39,12 @@ class Versions:
                 (version_id, name, timestamp(), document, source),
             )
             if rubric_id:
-                self._db.execute("REPLACE INTO rubric_ids VALUES (?, ?)", (rubric_id, version_id))
+                self._db.execute("INSERT OR IGNORE INTO rubric_ids VALUES (?, ?)", (rubric_id, version_id))
+
+    def point(self, rubric_id: str, version_id: str) -> None:
+        """Only freezing moves an id. If running a draft did, a diff against the id would compare the draft with itself."""
+        with self._db.writing():
+            self._db.execute("REPLACE INTO rubric_ids VALUES (?, ?)", (rubric_id, version_id))
 
     def link(self, version_id: str, parent_id: str, note: str | None) -> None:
         """A version keeps its first parent. Going back to an ancestor does not make it a descendant."""

@@ -11,6 +11,7 @@ from verdict.comparison.details import Said
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
 from verdict.rubrics.evaluation import evaluation_of
+from verdict.rubrics.measures import number
 from verdict.rubrics.plan import Plan
 
 
@@ -30,12 +31,14 @@ def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> N
         [
             "id",
             "input",
+            "split",
+            "visibility",
             *per_item,
             *(f"result.{name}" for name in ("status", "score", "passed", "grade", "reasons", "mock")),
         ]
     )
     for _, case, verdict in results:
-        row: list[Any] = [case.id, inputs_text(case.inputs)]
+        row: list[Any] = [case.id, inputs_text(case.inputs), case.split, "private" * case.private]
         for item, reading in zip(plan.items, verdict.readings, strict=True):
             answer = Said(item.measure, reading).answer if isinstance(reading.value, bool) else reading.value
             row += [case.expected.get(item.id), answer, reading.confidence]
@@ -53,6 +56,8 @@ def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> N
 def _cell(value: Any) -> str:
     if not isinstance(value, str):
         return "" if value is None else spell(value)
+    if number(value) is not None:
+        return value
     # A spreadsheet would run text that starts like a formula.
     return printable(
         f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith("\t") else value

@@ -85,6 +85,8 @@ def check_lines(check: LabelCheck, run: Run, text_at: TextAt, *, everything: boo
     for name, each in check.criteria.items():
         kappa = "" if each.kappa is None else f" · kappa {each.kappa:.2f}"
         yield from ("", f"{bold(name)}  {rate(each.agreed, each.of)}{kappa}")
+        if each.undecided:
+            yield tinted(f"  {count(each.undecided, 'more labelled case')} undecided", "warning")
         yield from table([split, rate(part.agreed, part.of)] for split, part in sorted(each.splits.items()))
         yield from _confusion(each)
         bins = [

@@ -52,7 +52,7 @@ def run_list_lines(runs: Sequence[Run]) -> Lines:
             run.created_at[:16].replace("T", " "),
             one_line(run.name, 40),
             short(run.version_id),
-            f"{run.cases:,}",
+            f"{run.cases:,}" if run.complete else "–",
             wording.agreement(run),
             ", ".join(wording.remarks(run)),
         ]

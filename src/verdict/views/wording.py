@@ -1,13 +1,17 @@
 """The phrases that every view of a run or a diff shares."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff
 from verdict.comparison.runs import Run, Usage
-from verdict.core.text import count, one_line, rate, spell
+from verdict.core.text import count, one_line, rate, short, spell
+
+if TYPE_CHECKING:
+    from verdict.wire.hub import CardNumbers
+    from verdict.wire.reports import Report
 
 MOCK_WARNING = "MOCK: these answers are made up, and say nothing about the rubric."
 
@@ -36,7 +40,11 @@ def reading(diff: Diff) -> str:
         return diff.reading
     if not any(each.of for each in diff.criteria.values()):
         return "no labels to judge by"
-    has_moved = any(each.fixed or each.regressed for each in diff.criteria.values())
+    has_moved = (
+        diff.counts["regressed"]
+        or diff.counts["fixed"]
+        or any(each.fixed or each.regressed for each in diff.criteria.values())
+    )
     return "unclear" if has_moved else "no labelled case moved"
 
 
@@ -142,3 +150,22 @@ def whole(given: Any) -> str:
 
 def value(given: Any, width: int = 200) -> str:
     return one_line(whole(given), width)
+
+
+def reported(report: "Report") -> str:
+    run, comparison = report.run, report.comparison
+    parts = [f"{name} {rate(each.agreed, each.of)}" for name, each in run.agreement.items() if each.of][:4]
+    parts.append(f"{count(run.cases, 'case')} of {run.dataset}{', filtered' * run.filtered}")
+    if run.errors:
+        parts.insert(0, count(run.errors, "error"))
+    if comparison:
+        fixed, regressed = comparison.counts.get("fixed", 0), comparison.counts.get("regressed", 0)
+        parts.append(f"{fixed:,} fixed and {regressed:,} regressed from {short(comparison.base.version_id)}")
+    return " · ".join(parts)
+
+
+def card_numbers(numbers: "CardNumbers") -> str:
+    public = "all of its cases are public" if numbers.all_cases_public else "not all of its cases are public"
+    judged = f"{count(numbers.cases, 'case')} and {count(numbers.errors, 'error')}"
+    judges = ", ".join(numbers.models) or "rules"
+    return f"{rate(numbers.agreed, numbers.of)} agree, with {judges}, in a run of {judged}; {public}."

@@ -1,0 +1,1 @@
+"""The team server. It needs the `server` extra."""

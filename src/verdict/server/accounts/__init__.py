@@ -1,0 +1,1 @@
+"""Workspaces, keys, members and sign-in."""

@@ -1,0 +1,1 @@
+"""Which version each environment runs, and how that came about."""

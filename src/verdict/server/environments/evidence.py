@@ -1,0 +1,44 @@
+"""What a protected environment asks of a version."""
+
+from verdict.server.calls import Call, Row
+from verdict.server.environments.tables import changes
+from verdict.server.versions.reports import latest_report
+from verdict.wire.reports import ComparisonNumbers, RunNumbers
+
+
+def missing_evidence(call: Call, environment: Row, name: str, version_id: str) -> str | None:
+    """Why the version may not run there, with the command that would mend that."""
+    # By the environment's name, so that unsetting a rubric or remaking the environment forgets nothing.
+    last = call.first(
+        changes,
+        changes.c.to_id.is_not(None),
+        project=environment.project,
+        environment_name=environment.name,
+        name=name,
+    )
+    if last is None:
+        if latest_report(call, environment.project, version_id):
+            return None
+        return (
+            f"No run of {version_id} was reported. Run: verdict run -r {name}@{version_id} -d CASES --report"
+        )
+    if last.to_id == version_id:
+        return None
+    report = latest_report(call, environment.project, version_id, base_version_id=last.to_id)
+    flaw = _flaw(report.run, report.comparison) if report and report.comparison else "none was reported"
+    command = f"verdict diff --base {name}@{last.to_id} --head {name}@{version_id} -d CASES --report"
+    return flaw and f"It needs a sound comparison with what it runs, and {flaw}. Run: {command}"
+
+
+def _flaw(head: RunNumbers, comparison: ComparisonNumbers) -> str | None:
+    runs, counts = (comparison.base, head), comparison.counts
+    worse = [name for name, each in comparison.criteria.items() if each.regressed > each.fixed]
+    flaws = {
+        "was on only some of the cases": any(run.filtered for run in runs) or counts.get("missing"),
+        "had no labels": not any(each.of for each in comparison.criteria.values()),
+        "had errors": any(run.errors for run in runs),
+        "was not on the rubric's own models": not all(run.own_models for run in runs),
+        f"regressed more than it fixed on {', '.join(worse)}": worse,
+        f"dropped the labelled {', '.join(comparison.unguarded)}": comparison.unguarded,
+    }
+    return next((f"the latest {flaw}" for flaw, found in flaws.items() if found), None)

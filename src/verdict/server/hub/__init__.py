@@ -1,0 +1,1 @@
+"""Public cards and skills."""

@@ -1,0 +1,1 @@
+"""Skills, and the challenges that test them."""
