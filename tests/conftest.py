@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from tests.servers import NO_POSTGRES, POSTGRES, Server, new_database
 from tests.stand_ins.github import CLIENT_ID, CLIENT_SECRET, stand_in_github
-from tests.support import CASES, RUBRIC, Folder, clean_environment, stand_in_judge
+from tests.support import CASES, ROOT, RUBRIC, Folder, clean_environment, stand_in_judge
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,6 +39,13 @@ def project(folder):
     folder.write("v1.yaml", RUBRIC)
     folder.edit("v1.yaml", "Is it urgent?", "Is it urgent, however polite?", to="v2.yaml")
     folder.write("cases.jsonl", CASES)
+    return folder
+
+
+@pytest.fixture
+def triage(folder):
+    """A copy of the support-triage example."""
+    shutil.copytree(ROOT / "examples/support-triage", folder.path, dirs_exist_ok=True)
     return folder
 
 

@@ -152,7 +152,7 @@ def wait_until(holds, seconds=60):
 
 def masked(text):
     text = re.sub(r"run_[0-9a-f]+", "run_…", text)
-    return re.sub(r"\d+\.\d s", "… s", text)
+    return re.sub(r"\d+\.\d+ s", "… s", text)
 
 
 def yes_no_case(name, before, after=None, label=None, **more):
@@ -210,3 +210,45 @@ def fetch(url, body=None, method=None, **headers):
 
 def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+SKILL_DIFF = (
+    "diff",
+    "--base",
+    "skills/triage",
+    "--head",
+    "skills/triage-v2",
+    "--challenge",
+    "challenge.yaml",
+)
+
+
+def write_model_challenge(folder, count=6, **settings):
+    """Two skills, and a challenge on which the stand-in gets `case-0` right only for the one that says OVERDUE."""
+    for name, rule in (("triage", "Be brief."), ("triage-v2", "Be brief.\nOVERDUE is high.")):
+        folder.write(
+            f"skills/{name}/SKILL.md", f"---\nname: triage\ndescription: Sets priority.\n---\n{rule}\n"
+        )
+    folder.write(
+        "evaluator.yaml",
+        "scale: {type: binary}\ncriteria: [{id: priority, judge: {type: benchmark, method: match, path: priority}}]",
+    )
+    right, wrong = '{"priority": "High"}', '{"priority": "medium"}'
+    scripts = [f"[[reply:{wrong}]] [[reply@OVERDUE:{right}]]", *[f"[[reply:{right}]]"] * (count - 1)]
+    cases = [
+        {"id": f"case-{i}", "input": f"Request {i} {script}", "expected": {"priority": "high"}}
+        for i, script in enumerate(scripts)
+    ]
+    folder.write("cases.jsonl", cases)
+    challenge = {
+        "name": "triage",
+        "cases": "cases.jsonl",
+        "evaluator": "evaluator.yaml",
+        "model": "openai:m-1",
+        "prices": {"input": 2, "output": 8},
+    }
+    folder.write(
+        "challenge.yaml",
+        json.dumps({key: value for key, value in (challenge | settings).items() if value is not None}),
+    )
+    return cases

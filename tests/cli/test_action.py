@@ -145,3 +145,15 @@ def test_a_pull_request_cannot_quietly_unlabel_unhide_or_rename_its_way_through(
     job = run_action(project, github, base, rubric="w.json", data="c.csv", code=1)
     assert "Renamed from `v1.yaml`" in job.summary
     assert "urgent:0.9" not in job.summary + job.log
+
+
+def test_a_skills_comment_has_the_decision_and_both_outputs(triage, github):
+    base = triage.commit()
+    triage.write("skills/triage/SKILL.md", (triage / "skills/triage-v2/SKILL.md").read_text())
+    job = run_action(
+        triage, github, base, rubric="skills/triage", data="", challenge="challenge.yaml", fail_on="reject"
+    )
+    assert job.outputs["kind"] == "skill_change"
+    assert "Skill change: promote" in job.summary
+    assert 'before: `{"category": "billing", "priority": "medium"}`' in job.summary
+    assert "Order 8841" not in job.summary + job.log

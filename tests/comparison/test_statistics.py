@@ -7,7 +7,15 @@ from scipy import optimize, stats
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.multitest import multipletests
 
-from verdict.comparison.statistics import Z_95, cohen_kappa, holm, mcnemar, sign_test, tango_interval
+from verdict.comparison.statistics import (
+    Z_95,
+    cohen_kappa,
+    holm,
+    mcnemar,
+    mean_interval,
+    sign_test,
+    tango_interval,
+)
 
 
 def test_known_p_values():
@@ -68,3 +76,10 @@ def test_kappa_matches_statsmodels():
     confusion = {(i, j): cases for i, row in enumerate(matrix) for j, cases in enumerate(row)}
     assert cohen_kappa(confusion) == pytest.approx(cohens_kappa(matrix).kappa)
     assert cohen_kappa({("a", "a"): 5}) is None
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 11, 200])
+def test_the_interval_of_a_mean_matches_scipy(size):
+    draws = random.Random(size)
+    values = [draws.random() for _ in range(size)]
+    assert mean_interval(values) == pytest.approx(tuple(stats.ttest_1samp(values, 0).confidence_interval()))

@@ -9,7 +9,7 @@ from inline_snapshot import snapshot
 
 from tests.stand_ins.proxy import proxy_to
 from tests.stand_ins.runner import run_action
-from tests.support import CASES, DIFF, RUN, Folder, yes_no_case
+from tests.support import CASES, DIFF, RUN, Folder, write_model_challenge, yes_no_case
 
 RECONSIDERED = [case for case in CASES if case["id"] != "broken"]
 
@@ -193,3 +193,18 @@ def test_the_action_reports_the_head_commit_and_survives_a_server_that_refuses(t
     }
     assert report["comparison"]["counts"]["regressed"] == 1
     assert json.loads(team.run("version", "show", "v1.yaml", "--json").stdout)["version_id"] == head
+
+
+def test_a_skill_goes_through_the_same_loop(team, other):
+    write_model_challenge(team)
+    for skill in ("skills/triage", "skills/triage-v2"):
+        team.run("push", skill)
+        shown = team.run("promote", skill, "--env", "prod", "--yes").stdout
+    assert "OVERDUE is high." in shown
+    read = "import verdict; print(verdict.environment().skill('triage').instructions)"
+    assert "OVERDUE" in other.python(read)
+    other.run("rollback", "triage", "--env", "prod")
+    assert "OVERDUE" not in other.python(read)
+    other.run("pull", "triage", "--env", "prod")
+    assert other.lock["skills"]["triage"]["version_id"] == team.lock["skills"]["skills/triage"]["version_id"]
+    other.run("version", "verify")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CASES, DIFF, RUN, fetch, overflows, watching, yes_no_case
+from tests.support import CASES, DIFF, RUN, SKILL_DIFF, fetch, overflows, watching, yes_no_case
 
 
 @pytest.fixture
@@ -85,3 +85,11 @@ def test_only_its_own_pages_are_answered(project, url):
     ]
     assert "default-src 'none'" in fetch(url)[2]["Content-Security-Policy"]
     assert "--port" in project.run("watch", "--port", url.rpartition(":")[2], code=3).stderr
+
+
+def test_a_skills_outputs_stand_side_by_side(triage, page):
+    triage.run(*SKILL_DIFF)
+    with watching(triage) as address:
+        page.goto(f"{address}/compare")
+        expect(page.locator("h1")).to_have_text("promote")
+        expect(page.locator("article").first.locator("pre")).to_contain_text(["medium", "high"])

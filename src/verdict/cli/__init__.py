@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -31,6 +32,9 @@ COMMANDS = {
         "check": ("judging:check", "Measure agreement with your labels."),
         "tasks": ("people:tasks", "List what waits for a person."),
         "score": ("people:score", "Answer a task."),
+    },
+    "Skills": {
+        "agent": ("agent:agent", "Record, score and compare any command's runs."),
     },
     "With a server": {
         "serve": ("serving:serve", "Run the team server."),
@@ -96,6 +100,10 @@ def main() -> None:
     _launch(root)
 
 
+def versalist() -> None:
+    _launch(_load("agent:agent"))
+
+
 def _load(home: str) -> click.Command:
     module, _, name = home.partition(":")
     command: click.Command = getattr(import_module(f"verdict.cli.{module}"), name)
@@ -105,6 +113,8 @@ def _load(home: str) -> click.Command:
 def _launch(command: click.Command) -> None:
     # A command makes few cycles and many small objects, so collecting often is wasted time.
     gc.set_threshold(50_000, 20, 100)
+    # So that a job that is cancelled saves its answers and ends its agents, as on Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]

@@ -20,11 +20,13 @@ from verdict.comparison.runs import Run
 from verdict.core import loop
 from verdict.core.errors import GateFailed, InputError, InvalidFile, Unavailable, VerdictError
 from verdict.core.text import count
+from verdict.engine.rollout import NO_SKILL
 from verdict.project import versioning
 from verdict.project.base_branch import BaseBranch, CaseEdits
 from verdict.project.running import run_targets
 from verdict.project.session import Session, require_answers
 from verdict.project.settings import Project
+from verdict.skills.challenge_files import read_challenge
 from verdict.views.markdown import code, diff_markdown, run_markdown
 from verdict.views.terminal_diff import diff_lines
 from verdict.views.terminal_runs import run_lines
@@ -89,6 +91,9 @@ def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) 
     old = old or (new and base.predecessor(new))
     arguments = ["--head", f"./{new}", "--base", f"git:{base.commit}:./{old}", "--fail-on", _input("fail-on")]
     arguments += ["--data", _input("data")] * bool(_input("data")) + ["--mock"] * _flag("mock")
+    arguments += [
+        word for name in ("challenge", "confirm") if _input(name) for word in (f"--{name}", _input(name))
+    ]
     parameters = diff.make_context("diff", arguments + shlex.split(_input("args"))).params
     flags = DiffFlags.take(parameters)._replace(head=new)
     parameters |= {
@@ -119,7 +124,9 @@ def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) 
             raise InputError(f"{file} is a link that leaves the repository")
     if _flag("verify-lock"):
         _require_locked(session, Path(new))
-    if old is None:
+    if old is None and Path(new).is_dir():
+        _compare(session, base, flags._replace(base=NO_SKILL), reviewed)
+    elif old is None:
         _first_run(session, new, flags, reviewed)
     else:
         reviewed.remarks += [f"Renamed from {code(old)}."] * (old != new)
@@ -153,7 +160,8 @@ def _first_run(session: Session, path: str, flags: DiffFlags, reviewed: _Reviewe
 def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Reviewed) -> None:
     review = make_review(session, flags)
     review.diff.base.name = "base"
-    edits = base.case_edits(session, flags.data, review.plans) if flags.data else CaseEdits([], [])
+    cases = read_challenge(flags.challenge).cases if flags.challenge else flags.data
+    edits = base.case_edits(session, cases, review.plans) if isinstance(cases, Path) else CaseEdits([], [])
     review = review.redacted(edits.private if edits else ())
     reviewed.remarks += _case_remarks(edits)
     show(diff_lines(review))
@@ -168,7 +176,7 @@ def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Re
 
 def _report(session: Session, result: Run | Diff, flags: DiffFlags, reviewed: _Reviewed) -> None:
     try:
-        if _flag("report") or flags.report:
+        if (_flag("report") or flags.report) and not flags.challenge:
             send_report(session, result, _input("name") or flags.name)
     except VerdictError as error:
         reviewed.remarks.append(f"The report could not be sent: {code(error.message)}")

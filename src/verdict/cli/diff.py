@@ -28,6 +28,7 @@ class DiffFlags(NamedTuple):
     head: str | None
     data: Path | None
     labels: Path | None
+    challenge: Path | None
     fail_on: tuple[str, ...]
     accept: bool
     report: bool
@@ -48,7 +49,7 @@ class DiffFlags(NamedTuple):
             raise click.UsageError("--markdown and --json both print to stdout; keep one.")
         read = {
             Path(each).resolve()
-            for each in (flags.file, flags.base, flags.head, flags.data, flags.labels)
+            for each in (flags.file, flags.base, flags.head, flags.data, flags.labels, flags.challenge)
             if each
         }
         if clash := next(
@@ -61,7 +62,9 @@ class DiffFlags(NamedTuple):
 @click.command()
 @click.argument("file", required=False)
 @click.option(
-    "--base", metavar="REF", help="The old side: a rubric reference or a run. By default the locked version."
+    "--base",
+    metavar="REF",
+    help="The old side: a reference, a run, or `none` for no skill. By default the locked version.",
 )
 @click.option("--head", metavar="REF", help="The new side, if not FILE.")
 @click.option("-d", "--data", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx.")
@@ -74,6 +77,16 @@ class DiffFlags(NamedTuple):
 @click.option(
     "--accept", is_flag=True, help="Record these regressions in verdict.lock, so that the gate passes them."
 )
+@click.option(
+    "--challenge",
+    type=shared.PATH,
+    metavar="FILE",
+    help="For skills: a challenge file. By default the head's evals/evals.json.",
+)
+@click.option(
+    "--command", help="For skills: run them with this program. There, --model runs them with a model."
+)
+@click.option("--judge", metavar="SPEC", help="For skills: re-point the evaluator's decision judges.")
 @shared.judging_options
 @shared.report_options
 @shared.dry_run_option
@@ -89,6 +102,7 @@ def diff(**parameters: Any) -> None:
       verdict diff rubric.yaml -d cases.jsonl            against its locked version
       verdict diff rubric.yaml --base git:main -d cases.jsonl
       verdict diff --base v1.yaml --head v2.yaml -d cases.csv --fail-on regressed
+      verdict diff --base skills/a --head skills/b --challenge challenge.yaml
     """
     flags = DiffFlags.take(parameters)
     session = shared.session(parameters)
@@ -131,4 +145,6 @@ def enforce(result: Diff, conditions: tuple[str, ...]) -> None:
 
 
 def _differ(session: Session, flags: DiffFlags) -> diffing.Differ:
-    return diffing.Differ.of(session, flags.base, flags.file or flags.head or "", flags.data, flags.labels)
+    return diffing.Differ.of(
+        session, flags.base, flags.file or flags.head or "", flags.data, flags.labels, flags.challenge
+    )

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff, Difference, Kind, Row, Trend
-from verdict.comparison.rows import PASS_FAIL, RowJudge, overall_reading
+from verdict.comparison.rows import RowJudge, overall_reading
 from verdict.comparison.runs import Judged, Run, tally
 from verdict.comparison.statistics import ALPHA, holm
 from verdict.rubrics.changes import changed_parts, list_changes
-from verdict.rubrics.measures import Measure
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import OVERALL
 
@@ -26,9 +25,11 @@ class Side:
     results: Iterable[Judged]
 
 
-def compare(base: Side, head: Side, *, same_answers: Callable[[], bool]) -> Diff:
+def compare(
+    base: Side, head: Side, *, same_answers: Callable[[], bool], row_judge: type[RowJudge] = RowJudge
+) -> Diff:
     """`same_answers` says whether both sides read the same answers; it is called only when that matters."""
-    comparer = Comparer(base.plan, head.plan)
+    comparer = Comparer(base.plan, head.plan, row_judge)
     pairs = pair_by_id(tally(base.run, base.plan, base.results), tally(head.run, head.plan, head.results))
     cases = [comparer.case(*pair) for pair in pairs]
     cases.sort(key=lambda case: (case.positions[1] is None, case.positions[1] or 0, case.positions[0] or 0))
@@ -75,14 +76,14 @@ def pair_by_id(base: Iterable[Judged], head: Iterable[Judged]) -> Iterator[Pair]
 class Comparer:
     """Classes pairs of results one at a time."""
 
-    def __init__(
-        self, base: Plan, head: Plan, row_judge: Callable[[Measure, Measure], RowJudge] = RowJudge
-    ) -> None:
-        old = {item.id: item.measure for item in base.items}
-        new = {item.id: item.measure for item in head.items}
+    def __init__(self, base: Plan, head: Plan, row_judge: type[RowJudge] = RowJudge) -> None:
+        old = {item.id: item for item in base.items}
+        new = {item.id: item for item in head.items}
         self.added = [name for name in new if name not in old]
         self.removed = [name for name in old if name not in new]
-        self.rescaled = [name for name in new if name in old and old[name].shape != new[name].shape]
+        self.rescaled = [
+            name for name in new if name in old and old[name].measure.shape != new[name].measure.shape
+        ]
         self.judges = {
             name: row_judge(old[name], new[name]) for name in new if name in old and name not in self.rescaled
         }
@@ -92,7 +93,7 @@ class Comparer:
         ]
         self._by_grade = not (base.can_fail or head.can_fail)
         if not self._by_grade or base.rubric.aggregation.grades or head.rubric.aggregation.grades:
-            self.judges[OVERALL] = row_judge(PASS_FAIL, PASS_FAIL)
+            self.judges[OVERALL] = row_judge(None, None)
 
     def case(self, before: Judged | None, after: Judged | None) -> CaseDiff:
         if before is None or after is None or before.case.digest != after.case.digest:
@@ -176,7 +177,10 @@ def _conditions(
         "policy": "policy" in parts,
         "model": "model" in parts
         or old.mock != new.mock
-        or (not is_replay and (models_differ or endpoints_differ)),
+        or (
+            (models_differ or endpoints_differ)
+            and not (is_replay and (old.rescored_from or new.rescored_from))
+        ),
         "model_unverified": not is_replay and not (old.models_verified and new.models_verified),
         "question_format": old.question_format != new.question_format,
     }

@@ -23,6 +23,8 @@ class Said(NamedTuple):
 
     measure: Measure
     reading: Reading
+    full_marks: bool | None = None
+    """For a skill, which is scored rather than held against a label."""
 
     @property
     def answer(self) -> str:
@@ -46,7 +48,7 @@ class Said(NamedTuple):
             return f"{self.answer} (human)"
         if self.reading.value is None:
             return f"{self.answer}: {self.reading.text}" if self.reading.text else self.answer
-        if odds and isinstance(self.measure, YesNo):
+        if odds and isinstance(self.measure, YesNo) and odds[0] not in (0, 1):
             return f"{self.answer} (P {odds[0]:.2f})"
         return f"{self.answer} {max(odds):.2f}" if odds and isinstance(self.measure, Choice) else self.answer
 
@@ -71,6 +73,8 @@ class RowDetail(NamedTuple):
 
     def is_right(self, side: Said) -> bool | None:
         value, label = side.reading.value, self.row.expected
+        if side.full_marks is not None or (isinstance(label, str) and side.measure.is_numeric):
+            return side.full_marks
         return None if value is None or label is None else side.measure.agrees(value, label)
 
 
@@ -80,6 +84,8 @@ class CaseDetail(NamedTuple):
     rows: list[RowDetail]
     remark: str | None
     """What the rows cannot say."""
+    outputs: tuple[str | None, str | None] | None = None
+    """For a skill, what each side produced in its first repeat; None for a side that broke."""
 
     @property
     def text(self) -> str:
@@ -91,13 +97,21 @@ class CaseDetail(NamedTuple):
             return self
 
         def silent(side: Said | None) -> Said | None:
-            return side and Said(side.measure, replace(side.reading, text=None))
+            return side and side._replace(reading=replace(side.reading, text=None))
 
         case = replace(self.case, inputs=(Input("text", "(private)"),))
         return CaseDetail(
             self.diff,
             case,
-            [row._replace(base=silent(row.base), head=silent(row.head)) for row in self.rows],
+            [
+                RowDetail(
+                    row.name,
+                    replace(row.row, expected=None) if self.outputs else row.row,
+                    silent(row.base),
+                    silent(row.head),
+                )
+                for row in self.rows
+            ],
             None,
         )
 
@@ -112,6 +126,8 @@ class CaseDetail(NamedTuple):
         undecided = [
             each for each in moved if each.name != OVERALL and each.row.class_ in ("error", "asked_human")
         ]
+        if self.outputs and undecided and all(each.row.class_ == "error" for each in self.rows):
+            return undecided[:1]
         return [each for each in moved if not (undecided and each.name == OVERALL)] or self.rows
 
 
@@ -148,7 +164,8 @@ class Review:
             )
             for name, row in entry.rows.items()
         ]
-        detail = CaseDetail(entry, present.case, rows, _remark(entry, before, after))
+        outputs = (_output(before), _output(after)) if self.diff.head.challenge_id else None
+        detail = CaseDetail(entry, present.case, rows, _remark(entry, before, after), outputs)
         return detail if self.hidden is None else detail.redacted()
 
 
@@ -158,7 +175,13 @@ def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -
     if name == OVERALL:
         return Said(PASS_FAIL, overall_reading(judged.verdict, by_grade=by_grade))
     position = plan.positions[name]
-    return Said(plan.items[position].measure, judged.verdict.readings[position])
+    item, reading = plan.items[position], judged.verdict.readings[position]
+    merit = item.merit(reading) if judged.verdict.outputs else None
+    return Said(item.measure, reading, None if merit is None else merit == 1)
+
+
+def _output(judged: Judged | None) -> str | None:
+    return judged.verdict.outputs[0].text if judged and judged.verdict.outputs else None
 
 
 def show(measure: Measure, value: Value) -> str:

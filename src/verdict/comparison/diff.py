@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from verdict.comparison.decision import Decision
 from verdict.comparison.runs import Run, Usage
 from verdict.rubrics.changes import Change
 from verdict.rubrics.readings import Value
@@ -88,6 +89,8 @@ class Diff(Struct, kw_only=True):
     """The removed and rescaled criteria that have labels, unless accepted."""
     counts: dict[str, int]
     criteria: dict[str, CriterionDiff]
+    decision: Decision | None = None
+    """For a skill."""
     notes: list[str] = field(default_factory=list)
     cases: list[CaseDiff]
 

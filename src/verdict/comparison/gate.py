@@ -9,7 +9,7 @@ from verdict.core.errors import InputError, suggest
 from verdict.core.text import count, quoted
 
 PER_CASE = (*CLASSES, "near_boundary")
-CONDITIONS = (*PER_CASE, "worse", "different_conditions")
+CONDITIONS = (*PER_CASE, "worse", "different_conditions", "reject", "manual_review")
 
 
 def parse_conditions(given: str | Iterable[str]) -> list[str]:
@@ -50,6 +50,10 @@ def excuse(diff: Diff, accepted: Mapping[str, Collection[str]], dropped: Collect
 def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
     """Why the gate fails, if it does. Raises InputError when it had nothing to look at."""
     reasons = [reason for condition in conditions for reason in _reasons(diff, condition)]
+    if diff.decision is None and conditions and set(conditions) <= {"reject", "manual_review"}:
+        raise InputError(
+            "Only a skill's diff has a decision to fail on", hint="For a rubric, use `regressed` or `worse`."
+        )
     needs_labels = [name for name in conditions if name in ("regressed", "worse")]
     if not reasons and needs_labels and not any(each.of for each in diff.criteria.values()):
         raise InputError(
@@ -60,6 +64,13 @@ def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
 
 
 def _reasons(diff: Diff, condition: str) -> list[str]:
+    if condition in ("reject", "manual_review"):
+        decision = diff.decision
+        return (
+            [f"{condition} ({', '.join(decision.reasons)})"]
+            if decision and decision.decision == condition
+            else []
+        )
     if condition == "worse":
         return [f"`{name}` is worse" for name, each in diff.criteria.items() if each.reading == "worse"]
     if condition == "different_conditions":

@@ -8,7 +8,8 @@ from verdict.comparison.diff import Class, CriterionDiff, OptionShift, Row
 from verdict.comparison.runs import LabelMeanings
 from verdict.comparison.statistics import mcnemar, tango_interval
 from verdict.rubrics.answers import Option
-from verdict.rubrics.measures import Choice, Measure, YesNo
+from verdict.rubrics.measures import Choice, YesNo
+from verdict.rubrics.plan import Item
 from verdict.rubrics.readings import Reading, Value, Verdict
 
 NEAR_BOUNDARY = 0.1
@@ -23,15 +24,16 @@ _row = lru_cache(maxsize=1 << 14, typed=True)(Row)
 class RowJudge:
     """Classes the rows of one criterion, keeping its totals as it goes."""
 
-    def __init__(self, base: Measure, head: Measure) -> None:
-        self.base, self.head = base, head
-        self._base_labels, self._head_labels = LabelMeanings(base), LabelMeanings(head)
+    def __init__(self, base: Item | None, head: Item | None) -> None:
+        """Without items, it is the overall row's."""
+        self.base, self.head = (item.measure if item else PASS_FAIL for item in (base, head))
+        self._base_labels, self._head_labels = LabelMeanings(self.base), LabelMeanings(self.head)
         self.totals = CriterionDiff()
         self._net: dict[str, int] = {}
         """By distinct input, its fixed rows less its regressed ones."""
         self.wins = self.losses = 0
         self._picks: Counter[tuple[Value, Value, Value]] | None = (
-            Counter() if isinstance(head, Choice) else None
+            Counter() if isinstance(self.head, Choice) else None
         )
 
     def row(self, before: Reading, after: Reading, given: Value | None, case: Case) -> Row:
@@ -53,7 +55,7 @@ class RowJudge:
             totals.base_decided += old is not None
             totals.head_decided += new is not None
             if old is not None and new is not None:
-                self.count(was_right, right, case.digest)
+                self.count(was_right, right, case.digest, right - was_right)
                 if self._picks is not None:
                     self._picks[label, old, new] += 1
         if old is None or new is None:
@@ -65,15 +67,15 @@ class RowJudge:
         self.totals.changed += name == "changed"
         return _row(name, old, new, label, right)
 
-    def count(self, was_right: bool, right: bool, case_digest: str) -> None:
+    def count(self, was_right: bool, right: bool, case_digest: str, move: int) -> None:
         totals = self.totals
         totals.of += 1
         totals.base_agreed += was_right
         totals.head_agreed += right
-        self._net[case_digest] = self._net.get(case_digest, 0) + right - was_right
-        if right != was_right:
-            totals.fixed += right
-            totals.regressed += was_right
+        self._net[case_digest] = self._net.get(case_digest, 0) + move
+        if move:
+            totals.fixed += move > 0
+            totals.regressed += move < 0
 
     def finish(self) -> CriterionDiff:
         totals = self.totals

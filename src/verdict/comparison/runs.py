@@ -59,10 +59,14 @@ class Run(Struct, kw_only=True):
     endpoints: dict[str, str] = field(default_factory=dict)
     """By provider and model, a digest of where it was asked."""
     rescored_from: str | None = None
+    challenge_id: str | None = None
+    """Set for a skill's run, whose `agreement` counts full marks."""
 
     judge_calls: int = 0
     questions_asked: int = 0
     usage: Usage = field(default_factory=Usage)
+    judge_cost: float | None = 0.0
+    """For a skill's run, the evaluator's part of the cost; None when one of its judges has no price."""
     seconds: float = 0.0
 
     cases: int = 0
@@ -95,7 +99,7 @@ class LabelMeanings(dict[Any, Value | None]):
 
 def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
     """Pass the results on, and put their totals on `run` once they have all gone by."""
-    rows = [(item.id, LabelMeanings(item.measure), item.measure.agrees, Agreement()) for item in plan.items]
+    rows = [(item, LabelMeanings(item.measure), item.measure.agrees, Agreement()) for item in plan.items]
     overall = Agreement()
     cases = errors = waiting = by_human = passed = failed = scored = 0
     total, first_error = 0.0, None
@@ -115,9 +119,12 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
             if case.passed is not None:
                 overall.of += 1
                 overall.agreed += verdict.passed == case.passed
-        for (name, meanings, agrees, agreement), reading in zip(rows, verdict.readings, strict=True):
+        for (item, meanings, agrees, agreement), reading in zip(rows, verdict.readings, strict=True):
             by_human += reading.by_human
-            if reading.value is not None and (given := case.expected.get(name)) is not None:
+            if run.challenge_id:
+                agreement.of += reading.score is not None
+                agreement.agreed += item.merit(reading) == 1
+            elif reading.value is not None and (given := case.expected.get(item.id)) is not None:
                 agreement.of += 1
                 agreement.agreed += (label := meanings[given]) is not None and agrees(reading.value, label)
         yield judged
@@ -125,7 +132,7 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
     run.by_human = by_human
     run.passed, run.failed = (passed, failed) if plan.can_fail else (0, 0)
     run.scored, run.mean_score = scored, round(total / scored, 6) if scored else None
-    run.agreement = {name: agreement for name, _, _, agreement in rows}
+    run.agreement = {item.id: agreement for item, _, _, agreement in rows}
     if overall.of and plan.can_fail:
         run.agreement[OVERALL] = overall
 

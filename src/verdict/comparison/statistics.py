@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
 K = TypeVar("K", bound=Hashable)
@@ -76,3 +76,23 @@ def cohen_kappa(confusion: Mapping[tuple[K, K], int]) -> float | None:
         return None
     agreed = sum(cases for (label, answer), cases in confusion.items() if label == answer)
     return (agreed * total - by_chance) / (total * total - by_chance)
+
+
+def mean_interval(values: Sequence[float]) -> tuple[float, float] | None:
+    """Student's 95% interval for a mean."""
+    if len(values) < 2:
+        return None
+    freedom, centre = len(values) - 1, math.fsum(values) / len(values)
+    error = math.sqrt(math.fsum((value - centre) ** 2 for value in values) / freedom / len(values))
+    quantile = Z_95 if freedom > 2000 else last_true(lambda t: _t_within(t, freedom) < 1 - ALPHA, 0, 13)
+    return centre - quantile * error, centre + quantile * error
+
+
+def _t_within(t: float, freedom: int) -> float:
+    """P(|T| < t), by the finite series that whole degrees of freedom allow."""
+    angle, is_odd = math.atan(t / math.sqrt(freedom)), freedom % 2
+    term, total = math.cos(angle) if is_odd else 1.0, 0.0
+    for k in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (k + 1) / (k + 2)
+    return 2 / math.pi * (angle + math.sin(angle) * total) if is_odd else math.sin(angle) * total

@@ -26,11 +26,12 @@ class Meter:
         elif judge.is_remote and any(isinstance(outcome, Answer) for outcome in reply.outcomes):
             self._billed.cost = None
 
-    def usage(self) -> Usage:
+    def usage(self, *, with_agents: bool = True) -> Usage:
         total = self._billed + Usage()
         for (judge, model), tokens in self._unbilled.items():
-            price = price_of(judge, model)
-            total += Usage(tokens.input, tokens.output, price and price.of(tokens))
+            if with_agents or not judge.is_agent:
+                price = price_of(judge, model)
+                total += Usage(tokens.input, tokens.output, price and price.of(tokens))
         return total
 
 

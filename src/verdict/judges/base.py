@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,6 +10,9 @@ from msgspec import Struct
 
 from verdict.cases.case import Input, inputs_text
 from verdict.rubrics.answers import Outcome, Question
+
+attempt_started: ContextVar[float] = ContextVar("attempt_started")
+"""When this task's latest HTTP attempt began: waiting and retries are not a model's latency."""
 
 
 class Evidence(NamedTuple):
@@ -88,6 +92,8 @@ class Judge(ABC):
     max_questions = 1000
     is_model = True
     """False for rules, which cost nothing, and whose answers are not kept for reuse."""
+    is_agent = False
+    """Whether it produces what is judged, rather than judging."""
     is_remote = False
     """A remote model can change behind its name, so only a live call tells which one answers."""
     uses_default_endpoint = True

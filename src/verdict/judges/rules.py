@@ -105,7 +105,12 @@ def _at(data: Any, path: str) -> Any:
 
 
 def _found(inputs: _Inputs, path: str) -> Any:
-    values = (_at(each.data, path) for each in inputs if each.type == "json")
+    documents = (
+        each.data if each.type == "json" else final_object(each.text)
+        for each in inputs
+        if each.type == "json" or "output" in each.names
+    )
+    values = (_at(document, path) for document in documents)
     return next((value for value in values if value is not _ABSENT), None)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from yarl import URL
 
 from verdict.core.errors import Unavailable
 from verdict.core.http import Connections, NoReply
-from verdict.judges.base import CallFailed
+from verdict.judges.base import CallFailed, attempt_started
 from verdict.judges.failures import HttpFailure, Remedy, diagnose
 from verdict.judges.limiter import Limiter
 
@@ -63,6 +64,7 @@ class Transport:
     async def _attempt(self, body: bytes, headers: Mapping[str, str]) -> bytes | HttpFailure:
         if self._halted.is_set():
             raise Unavailable("The run has stopped")
+        attempt_started.set(time.time())
         try:
             status, reply_headers, content = await self._connections.request("POST", self._url, headers, body)
         except NoReply as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from typing import Unpack
 
 from verdict.comparison.diff import Diff
@@ -35,11 +36,16 @@ def diff(
     cases: CaseSource | None = None,
     *,
     labels: CaseSource | None = None,
+    challenge: str | os.PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> Diff:
-    """Compare two rubrics or runs, case by case. A `base` of None is the head's locked version."""
+    """Compare two rubrics, runs or skills, case by case. A `base` of None is the head's locked version."""
     with Project() as project:
-        result = Differ.of(Session(project, options, _Logged()), base, head, cases, labels).review().diff
+        result = (
+            Differ.of(Session(project, options, _Logged()), base, head, cases, labels, challenge)
+            .review()
+            .diff
+        )
     require_answers(result.base, result.head)
     require_pairs(result)
     return result
@@ -55,6 +61,7 @@ async def diff_async(
     cases: CaseSource | None = None,
     *,
     labels: CaseSource | None = None,
+    challenge: str | os.PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> Diff:
-    return await asyncio.to_thread(diff, base, head, cases, labels=labels, **options)
+    return await asyncio.to_thread(diff, base, head, cases, labels=labels, challenge=challenge, **options)

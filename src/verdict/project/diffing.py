@@ -8,24 +8,30 @@ from pathlib import Path
 
 from verdict.comparison import gate
 from verdict.comparison.compare import Side, compare
+from verdict.comparison.decision import decide
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Usage
+from verdict.comparison.skills import compare_skills
 from verdict.core.errors import InputError, NotFound
 from verdict.core.text import count
+from verdict.engine.rollout import NO_SKILL
 from verdict.judges.local import LocalJudge
 from verdict.project.lock import Acceptance
 from verdict.project.references import Reference, Resolved
-from verdict.project.results import Results, open_run, results_of
+from verdict.project.results import Results, challenge_of, open_run, results_of, skill_of
 from verdict.project.running import read_labels, relabelled
 from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
 from verdict.project.settings import Project
+from verdict.project.trials import Trial, challenge_path
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
 from verdict.rubrics.judges import DecisionJudge
 from verdict.rubrics.plan import Plan
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun
+from verdict.skills.bundle import Skill
+from verdict.skills.versions import skill_changes
 
 
 @dataclass
@@ -45,9 +51,22 @@ class Differ:
         head: Reference,
         source: CaseSource | None = None,
         labels: CaseSource | None = None,
+        challenge: str | os.PathLike[str] | None = None,
     ) -> "Differ":
         """Resolves and checks everything, and asks nothing. Without `base`, it is the head's locked version."""
-        old, new = _sides(session, base, head)
+        before, after = _sides(session, base, head)
+        if isinstance(after, Resolved) and (challenge or isinstance(after.version, Skill)):
+            if source is not None or labels is not None or isinstance(before, Results):
+                raise InputError(
+                    "A skill is compared with a skill, on its challenge's cases",
+                    hint="Leave out -d and --labels.",
+                )
+            trial = Trial.load(session, challenge_path(challenge, after))
+            baseline, candidate = trial.targets([before, after])
+            return cls(session, baseline, candidate, session.keep(trial.dataset))
+        if before is None or session.options.get("judge") or session.options.get("command"):
+            raise InputError("--base none, --judge and --command are for skills")
+        old, new = (each if isinstance(each, Results) else session.target(each) for each in (before, after))
         runs = [side for side in (old, new) if isinstance(side, Results)]
         if runs and source is None and session.selection:
             raise InputError(
@@ -74,10 +93,16 @@ class Differ:
             side.plan_key if isinstance(side, Target) else side.stored.plan_key
             for side in (self.base, self.head)
         }
-        return len(keys) == 1 and changed_parts(self.base.plan.rubric, self.head.plan.rubric) <= {
-            "policy",
-            "notes",
-        }
+        is_skill = any(side.challenge_id for side in self.targets)
+        return (
+            len(keys) == 1
+            and not is_skill
+            and changed_parts(self.base.plan.rubric, self.head.plan.rubric)
+            <= {
+                "policy",
+                "notes",
+            }
+        )
 
     @property
     def _replays(self) -> bool:
@@ -191,7 +216,7 @@ class Differ:
 
 def _sides(
     session: Session, base: Reference | None, head: Reference
-) -> tuple[Target | Results, Target | Results]:
+) -> tuple[Resolved | Results | None, Resolved | Results]:
     def side(reference: Reference, other: Reference | None) -> Resolved | Results:
         if isinstance(reference, str) and is_run(reference):
             return open_run(session.project.store, reference)
@@ -200,13 +225,10 @@ def _sides(
 
     new = side(head, base)
     if base is not None:
-        old = side(base, head)
-    elif isinstance(new, Resolved):
-        old = session.resolver.locked(new)
-    else:
+        return None if base == NO_SKILL and not os.path.lexists(NO_SKILL) else side(base, head), new
+    if isinstance(new, Results):
         raise InputError("A run has no locked version", hint="Name the other side with --base.")
-    before, after = (each if isinstance(each, Results) else session.target(each) for each in (old, new))
-    return before, after
+    return session.resolver.locked(new), new
 
 
 def is_run(reference: str) -> bool:
@@ -214,12 +236,17 @@ def is_run(reference: str) -> bool:
 
 
 def compare_runs(project: Project, base: Results, head: Results) -> Review:
-    diff = compare(
-        Side(base.run, base.plan, base),
-        Side(head.run, head.plan, head),
-        same_answers=lambda: project.store.runs.same_answers(base.stored, head.stored),
-    )
-    diff.notes += _unread_edits(base.plan, head.plan)
+    store, sides = project.store, (Side(base.run, base.plan, base), Side(head.run, head.plan, head))
+    if bool(base.run.challenge_id) != bool(head.run.challenge_id):
+        raise InputError("A rubric's run cannot be compared with a skill's")
+    if head.run.challenge_id:
+        diff, evidence = compare_skills(
+            *sides, skill_changes(skill_of(store, base.run), skill_of(store, head.run))
+        )
+        diff.decision = decide(evidence, challenge_of(store, head.run).policy)
+    else:
+        diff = compare(*sides, same_answers=lambda: store.runs.same_answers(base.stored, head.stored))
+        diff.notes += _unread_edits(base.plan, head.plan)
     for accepted in project.lock.read().accepted:
         if (accepted.base, accepted.head) == (base.run.version_id, head.run.version_id):
             gate.excuse(diff, accepted.regressions, accepted.dropped)

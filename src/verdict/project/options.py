@@ -9,6 +9,9 @@ from verdict.cases.case import Split
 class Options(TypedDict, total=False):
     model: str | None
     """Re-points every decision judge: `local`, a provider, or `provider:model`."""
+    judge: str | None
+    command: str | None
+    """For a skill, `model` or `command` runs it, and `judge` re-points the evaluator's decision judges."""
     mock: bool
     concurrency: int | None
     rerun: bool

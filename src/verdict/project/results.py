@@ -9,6 +9,7 @@ from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
 from verdict.comparison.runs import Judged, Run, tally
 from verdict.core.errors import InputError
+from verdict.engine.rollout import NO_SKILL
 from verdict.judges.roster import overridden
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
@@ -17,6 +18,9 @@ from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.versions import thaw
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun, decode_outcomes
+from verdict.skills.bundle import Skill, thaw_skill
+from verdict.skills.challenge import Challenge, thaw_challenge
+from verdict.skills.scoring import RolloutScorer
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,17 @@ def open_run(store: Store, reference: str, *, partial: bool = False) -> Results:
 
 
 def results_of(store: Store, stored: StoredRun) -> Results:
+    if stored.run.challenge_id:
+        evaluator = challenge_of(store, stored.run).evaluator
+        return Results(store, stored, RolloutScorer(overridden(evaluator, stored.run.model_override)))
     document, _ = store.versions.texts(stored.run.version_id)
     plan = Plan(overridden(thaw(document).rubric, stored.run.model_override))
     return Results(store, stored, scorer_for(store, plan))
+
+
+def challenge_of(store: Store, run: Run) -> Challenge:
+    return thaw_challenge(store.versions.texts(run.challenge_id or "")[0])
+
+
+def skill_of(store: Store, run: Run) -> Skill | None:
+    return None if run.version_id == NO_SKILL else thaw_skill(store.versions.texts(run.version_id)[0])

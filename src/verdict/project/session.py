@@ -18,6 +18,7 @@ from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable, suggest
 from verdict.core.ids import random_id, timestamp
 from verdict.engine.judging import Engine
+from verdict.engine.meter import price_of
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
 from verdict.judges.roster import Roster, overridden
@@ -46,6 +47,7 @@ class Target:
     engine: CaseEngine
     plan_key: str
     resolved: Resolved | None = None
+    challenge_id: str | None = None
 
     @property
     def plan(self) -> Plan:
@@ -257,6 +259,7 @@ class Session:
             filtered=cases.filtered,
             mock=target.mock,
             model_override=target.model_override,
+            challenge_id=target.challenge_id,
             endpoints={judge.name: judge.identity or "" for judge in target.models},
         )
 
@@ -264,6 +267,11 @@ class Session:
         meter, models = job.account.meter, job.account.models
         run.judge_calls, run.questions_asked, run.seconds = meter.calls, meter.questions, round(seconds, 3)
         run.usage = meter.usage()
+        if run.challenge_id:
+            is_priced = all(
+                price_of(judge, model) for judge, model in models if judge.is_remote and not judge.is_agent
+            )
+            run.judge_cost = meter.usage(with_agents=False).cost if is_priced else None
         run.models = sorted({model for _, model in models})
         run.models_verified = all(judge.names_version(model) for judge, model in models)
         if recorded:

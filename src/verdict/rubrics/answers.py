@@ -20,7 +20,7 @@ class Option(NamedTuple):
 
 class Question(Struct, frozen=True):
     id: str
-    kind: Literal["yes_no", "choice", "level"]
+    kind: Literal["yes_no", "choice", "level", "output"]
     text: str
     options: tuple[Option, ...]
     """No then yes; the choices as declared; or the levels from worst to best."""
@@ -37,7 +37,11 @@ class Answer(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     position: float | None = None
     """A point on the scale, from 0 for its bottom to 1 for its top."""
     text: str | None = None
-    """The judge's rationale."""
+    """A judge's rationale, or an agent's output."""
+    cost: float | None = None
+    seconds: float | None = None
+    model: str | None = None
+    """These three are an agent's, from when the output was first produced."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """A rubric laid out for judging: each question, for each judge, has a slot in a case's row of outcomes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -13,6 +13,7 @@ from verdict.rubrics.answers import QUESTION_FORMAT, Option, Question
 from verdict.rubrics.canonical import fields_in
 from verdict.rubrics.judges import HumanJudge, Judge, LlmJudge, MachineJudge, PanelJudge, RefJudge
 from verdict.rubrics.measures import Choice, Levels, Measure, YesNo, measure_of
+from verdict.rubrics.readings import Reading
 from verdict.rubrics.schema import Check, Combination, Criterion, Rubric
 
 
@@ -61,9 +62,13 @@ class Item:
         sees = self.source.inputs if isinstance(self.source, Criterion) else ()
         return digest([msgspec.to_builtins(self.question), sees])
 
-    @property
-    def title(self) -> str:
-        return self.source.question if isinstance(self.source, Check) else self.source.name or self.id
+    def merit(self, reading: Reading) -> float | None:
+        """How good the subject did, from 0 to 1, where the item says what good is."""
+        if reading.score is None:
+            return None
+        if isinstance(self.source, Check):
+            return reading.score if self.source.expect else 1 - reading.score
+        return round(self.measure.fraction(reading.score), 9)
 
     def raters(self, within: Rater | None = None) -> Iterator[Slot | HumanJudge]:
         rater = within or self.rater
@@ -74,9 +79,14 @@ class Item:
             yield rater
 
 
+View = Callable[[MachineJudge, tuple[str, ...]], tuple[str, ...]]
+"""From a judge and the `inputs` that its criterion names, to the inputs that it sees."""
+
+
 class Plan:
-    def __init__(self, rubric: Rubric) -> None:
+    def __init__(self, rubric: Rubric, view: View = lambda _, asked_for: asked_for) -> None:
         self.rubric = rubric
+        self._view = view
         self.slots: list[Slot] = []
         sources: list[Check | Criterion] = [*rubric.checks, *rubric.criteria]
         self.items = [self._item(source) for source in sources]
@@ -127,7 +137,7 @@ class Plan:
             )
         if instructions := getattr(judge, "instructions", None):
             question = msgspec.structs.replace(question, text=f"{question.text}\n\n{instructions}")
-        sees = source.inputs if isinstance(source, Criterion) else ()
+        sees = self._view(judge, source.inputs if isinstance(source, Criterion) else ())
         screens = isinstance(source, Check) and source.action == "abort"
         clears = not isinstance(source, Check) or source.expect
         first = len(self.slots)

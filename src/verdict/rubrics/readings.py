@@ -4,6 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from verdict.rubrics.answers import Answer
+
 Value: TypeAlias = bool | str | float
 """Yes or no; an option's id or an ordinal label; a number."""
 
@@ -36,3 +38,5 @@ class Verdict(Struct, gc=False):
     reasons: tuple[str, ...] = ()
     """Why it failed, was flagged or has no score."""
     failed_gates: tuple[str, ...] = ()
+    outputs: tuple[Answer, ...] = ()
+    """For a skill, what the agent produced in each repeat."""

@@ -43,6 +43,7 @@ MIGRATIONS = (
     CREATE INDEX human_answers_by_item ON human_answers (item);
     CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
+    CREATE TABLE agent_runs (id TEXT NOT NULL UNIQUE, label TEXT, record BLOB NOT NULL);
     CREATE TABLE runs (
         number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, dataset INTEGER NOT NULL,
         sheet INTEGER, plan_key TEXT NOT NULL, record BLOB NOT NULL

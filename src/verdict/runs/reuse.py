@@ -100,7 +100,7 @@ class AnswerSource:
 
     async def outcomes(self, account: Account, request: Request, evidence: Evidence) -> Sequence[Outcome]:
         judge = request.judge
-        if not judge.is_model:
+        if not judge.is_model and not (judge.is_agent and self._spending.dry_run):
             return (await request.send(evidence)).outcomes
         numbers = self._numbers.get(request) or self._number(request)
         flight = numbers, evidence.digest
@@ -196,7 +196,10 @@ class AnswerSource:
             if new:
                 _estimate(account, request.only(new), evidence)
             # Made-up answers that clear every check, so that each later stage is counted too.
-            return [certain(slot.question, slot.clears) for slot in request.slots]
+            return [
+                certain(slot.question, slot.clears, f"{numbers} " * request.judge.is_agent)
+                for slot in request.slots
+            ]
         reply = await self._call(account, request, evidence)
         for number, outcome in zip(numbers, reply.outcomes, strict=True):
             if isinstance(outcome, Answer):

@@ -6,6 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from verdict.runs.database import Database, unusable
+from verdict.runs.stored_agent_runs import AgentRuns
 from verdict.runs.stored_answers import Answers
 from verdict.runs.stored_cases import Cases
 from verdict.runs.stored_runs import Runs
@@ -19,6 +20,7 @@ class Store:
         self.cases = Cases(self.database)
         self.answers = Answers(self.database)
         self.runs = Runs(self.database)
+        self.agent_runs = AgentRuns(self.database)
 
     def __enter__(self) -> Self:
         return self

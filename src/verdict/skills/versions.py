@@ -40,12 +40,12 @@ def changes_between(before: Version, after: Version) -> list[Change]:
     raise InputError("A rubric cannot be compared with a skill")
 
 
-def skill_changes(before: Skill | None, after: Skill) -> list[Change]:
+def skill_changes(before: Skill | None, after: Skill | None) -> list[Change]:
     """One change per run of lines that differs."""
-    old = before.files if before else {}
+    old, new = (skill.files if skill else {} for skill in (before, after))
     changes = []
-    for path in sorted({*old, *after.files}):
-        was, now = old.get(path), after.files.get(path)
+    for path in sorted({*old, *new}):
+        was, now = old.get(path), new.get(path)
         if was == now:
             continue
         if isinstance(was, str) and isinstance(now, str) and (was + now).count("\n") < _MAX_LINES_COMPARED:

@@ -19,7 +19,8 @@ def write_json_lines(run: Run, plan: Plan, results: Iterable[Judged], out: TextI
     """Each line is the case, so the export is itself a case file, with its verdict under `result`."""
     for _, case, verdict in results:
         result = evaluation_of(verdict, plan, run.version_id, run.models, run.mock)
-        out.write(msgspec.json.encode(to_record(case) | {"result": result}).decode() + "\n")
+        outputs = {"outputs": [each.text for each in verdict.outputs]} if run.challenge_id else {}
+        out.write(msgspec.json.encode(to_record(case) | {"result": result} | outputs).decode() + "\n")
 
 
 def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> None:

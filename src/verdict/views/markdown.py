@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from verdict.comparison.decision import Decision
 from verdict.comparison.details import CaseDetail, Review
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run
@@ -12,7 +13,14 @@ from verdict.views import wording
 COMMENT_LIMIT = 60_000
 """Bytes. GitHub takes 65,536 characters."""
 
-_ICONS = {"better": "🟢", "worse": "🔴", "unclear": "⚪"}
+_ICONS = {
+    "better": "🟢",
+    "worse": "🔴",
+    "unclear": "⚪",
+    "promote": "🟢",
+    "reject": "🔴",
+    "manual_review": "🟡",
+}
 _CHANGES_SHOWN = 20
 _CRITERIA_SHOWN = 60
 
@@ -27,7 +35,11 @@ def code(text: str, width: int = 200) -> str:
 def diff_markdown(review: Review, remarks: Sequence[str] = (), limit: int = COMMENT_LIMIT) -> str:
     """The totals always, then the worst cases for as long as they fit. `remarks` are Markdown already."""
     diff = review.diff
-    lines = [*_headline(diff, remarks), *_criteria(diff), *_changes(diff)]
+    lines = [
+        *_headline(diff, remarks),
+        *(_decision(diff.decision) if diff.decision else _criteria(diff)),
+        *_changes(diff),
+    ]
     footer = f"\n<sub>{wording.spent(diff.judge_calls, diff.usage)} · {code(wording.models(diff.base, diff.head))}</sub>\n"
     room = limit - len("\n".join([*lines, footer]).encode()) - 300
     notable = wording.worst_first(case for case in diff.cases if case.class_ != "kept")
@@ -35,7 +47,9 @@ def diff_markdown(review: Review, remarks: Sequence[str] = (), limit: int = COMM
     for case in notable:
         block = "\n".join(_case(review.detail(case).redacted()))
         if case.class_ != section:
-            block = f"\n#### {wording.CLASS_NAMES[case.class_].capitalize()} ({diff.counts[case.class_]:,})\n\n{block}"
+            block = (
+                f"\n#### {wording.class_title(diff, case.class_)} ({diff.counts[case.class_]:,})\n\n{block}"
+            )
         room -= len(block.encode()) + 1
         # Fixed and changed cases are good to sample, and tiring to scroll.
         if room < 0 or (case.class_ == "fixed" and shown - (len(notable) - diff.counts["fixed"]) >= 10):
@@ -71,7 +85,7 @@ def _quotes(remarks: Iterable[object]) -> list[str]:
 
 
 def _headline(diff: Diff, remarks: Sequence[str]) -> Iterator[str]:
-    yield f"### {_ICONS[diff.reading]} {wording.kind(diff)}: {wording.reading(diff)}"
+    yield f"### {_ICONS[wording.tone(diff)]} {wording.kind(diff)}: {wording.reading(diff)}"
     notes = [code(note, 400) for note in (*wording.structure(diff), *diff.notes)]
     yield from _quotes([diff.mock and wording.MOCK_WARNING, wording.undecided(diff), *remarks, *notes])
     counts = [
@@ -101,6 +115,12 @@ def _criteria(diff: Diff) -> Iterator[str]:
         yield f"\nMean total: {wording.mean_total(diff.base)} → {wording.mean_total(diff.head)}"
 
 
+def _decision(decision: Decision) -> Iterator[str]:
+    yield "".join(f"\n- `{reason}`: {meaning}" for reason, meaning in wording.reasons(decision))
+    yield "\n| | Baseline → candidate |\n| --- | --- |"
+    yield from (f"| `{title}` | {value} |" for title, value in wording.figures(decision))
+
+
 def _changes(diff: Diff) -> Iterator[str]:
     if diff.changes:
         yield f"\n<details><summary>What changed ({len(diff.changes):,})</summary>\n"
@@ -112,6 +132,8 @@ def _changes(diff: Diff) -> Iterator[str]:
 
 def _case(detail: CaseDetail) -> Iterator[str]:
     yield f"- {code(detail.case.id, 60)} {code(detail.text, 300)}"
+    for title, output in zip(("before", "after"), detail.outputs or (), strict=False):
+        yield f"  - {title}: {'no output' if output is None else code(output, 400)}"
     if detail.remark:
         yield f"  - {code(detail.remark)}"
     for each in detail.notable_rows[:10]:

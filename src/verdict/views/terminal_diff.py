@@ -1,8 +1,9 @@
 """A diff in the terminal: the reading first, then the edit, then the cases that it broke."""
 
-from itertools import groupby
+from itertools import groupby, zip_longest
 from textwrap import wrap
 
+from verdict.comparison.decision import Decision
 from verdict.comparison.details import CaseDetail, Review, RowDetail
 from verdict.comparison.diff import CaseDiff, Diff
 from verdict.core.text import count, one_line, printable, short
@@ -19,7 +20,7 @@ def diff_lines(review: Review, *, everything: bool = False) -> Lines:
     diff = review.diff
     yield from _headline(diff)
     yield ""
-    yield from _criteria(diff, everything)
+    yield from decision_lines(diff.decision) if diff.decision else _criteria(diff, everything)
     yield ""
     yield "  " + " · ".join(
         tinted(f"{number:,} {wording.CLASS_NAMES[name]}", name if number else "", bold=name == "regressed")
@@ -32,15 +33,14 @@ def diff_lines(review: Review, *, everything: bool = False) -> Lines:
     yield from _cases(review, everything)
     yield from _options(diff, everything)
     yield ""
-    yield dim(
-        f"{wording.spent(diff.judge_calls, diff.usage)} · {short(diff.base.run_id)} → {short(diff.head.run_id)}"
-    )
+    spent = wording.spent(diff.judge_calls, diff.usage, "model call" if diff.decision else "judge call")
+    yield dim(f"{spent} · {short(diff.base.run_id)} → {short(diff.head.run_id)}")
 
 
 def _headline(diff: Diff) -> Lines:
     if diff.mock:
         yield tinted(wording.MOCK_WARNING, "warning", bold=True)
-    yield f"{bold(wording.kind(diff) + ':')} {tinted(wording.reading(diff), diff.reading, bold=True)}"
+    yield f"{bold(wording.kind(diff) + ':')} {tinted(wording.reading(diff), wording.tone(diff), bold=True)}"
     yield dim(" → ".join(f"{one_line(run.name)} ({short(run.version_id)})" for run in (diff.base, diff.head)))
     yield dim(
         f"{count(len(diff.cases), 'case')} from {one_line(diff.head.dataset)} · {wording.models(diff.base, diff.head)}"
@@ -87,7 +87,7 @@ def _cases(review: Review, everything: bool) -> Lines:
         cases: list[CaseDiff] = list(group)
         shown = cases if everything else cases[: _SHOWN[name]]
         if shown:
-            title = wording.CLASS_NAMES["near_boundary" if name == "kept" else name].capitalize()
+            title = wording.class_title(review.diff, "near_boundary" if name == "kept" else name)
             yield from ("", tinted(f"{title} ({len(cases):,})", name, bold=True))
             for case in shown:
                 yield from _case(review.detail(case), everything)
@@ -97,10 +97,32 @@ def _cases(review: Review, everything: bool) -> Lines:
 def _case(detail: CaseDetail, everything: bool) -> Lines:
     case_id = one_line(detail.case.id, 40)
     yield f"  {dim(case_id)}  {one_line(detail.text, 2000 if everything else width() - len(case_id) - 4)}"
+    if detail.outputs and any(detail.outputs):
+        yield from _side_by_side(*detail.outputs, None if everything else 3)
     if detail.remark:
         yield f"    {one_line(detail.remark)}"
     for each in detail.notable_rows[: None if everything else 3]:
         yield f"    {_row(each, detail.diff)}"
+
+
+def _side_by_side(before: str | None, after: str | None, limit: int | None) -> Lines:
+    room = (width() - 7) // 2
+    columns = [
+        wrap(one_line("(no output)" if text is None else text, 4000), room, max_lines=limit, placeholder=" …")
+        for text in (before, after)
+    ]
+    for left, right in zip_longest(*columns, fillvalue=""):
+        yield f"    {left.ljust(room)} {dim('│')} {right}".rstrip()
+
+
+def decision_lines(decision: Decision) -> Lines:
+    yield from table(
+        [tinted(one_line(reason), decision.decision), meaning]
+        for reason, meaning in wording.reasons(decision)
+    )
+    if decision.reasons:
+        yield ""
+    yield from table([dim(one_line(title)), value] for title, value in wording.figures(decision))
 
 
 def _row(detail: RowDetail, case: CaseDiff) -> str:

@@ -28,7 +28,7 @@ def run_lines(run: Run) -> Lines:
     rows = [
         [
             name,
-            f"{rate(each.agreed, each.of)} agree with the labels"
+            f"{rate(each.agreed, each.of)} {'have full marks' if run.challenge_id else 'agree with the labels'}"
             if each.of
             else dim("no labelled case decided"),
         ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from verdict.comparison.decision import DOUBTS, REJECTIONS, Decision
 from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff
 from verdict.comparison.runs import Run, Usage
 from verdict.core.text import count, one_line, rate, short, spell
@@ -35,7 +36,13 @@ def kind(diff: Diff) -> str:
     return f"{KINDS[diff.kind]} ({listed})" if diff.kind == "different_conditions" else KINDS[diff.kind]
 
 
+def tone(diff: Diff) -> str:
+    return diff.decision.decision if diff.decision else diff.reading
+
+
 def reading(diff: Diff) -> str:
+    if diff.decision:
+        return diff.decision.decision.replace("_", " ")
     if diff.reading != "unclear":
         return diff.reading
     if not any(each.of for each in diff.criteria.values()):
@@ -65,6 +72,35 @@ def undecided(diff: Diff) -> str | None:
 def structure(diff: Diff) -> list[str]:
     groups = (("Added", diff.added), ("Removed", diff.removed), ("Rescaled, so not compared", diff.rescaled))
     return [f"{title}: {', '.join(names)}" for title, names in groups if names]
+
+
+def reasons(decision: Decision) -> list[tuple[str, str]]:
+    return [(reason, (REJECTIONS | DOUBTS).get(reason, "")) for reason in decision.reasons]
+
+
+def figures(decision: Decision) -> list[tuple[str, str]]:
+    """What a decision rests on, as titles and their values."""
+    found = decision.figures
+    interval = "" if found.interval is None else ", 95% interval {:+.3f} to {:+.3f}".format(*found.interval)
+    cost = "not known" if found.cost is None else " → ".join(f"${each:.6f}" for each in found.cost)
+    judges = "no price known" if found.judge_cost is None else money(found.judge_cost)
+    return [
+        (
+            "mean score",
+            "{:.3f} → {:.3f}".format(*found.mean)
+            + f" over {found.pairs:,} of {count(found.of, 'case')}{interval}",
+        ),
+        ("cases", f"{found.better:,} better, {found.worse:,} worse; one-sided {p_value(found.p_value)}"),
+        *((name, f"{old:.3f} → {new:.3f}") for name, (old, new) in list(found.dimensions.items())[:12]),
+        ("lowest score", "{:.3f} → {:.3f}".format(*found.lowest)),
+        ("cost a case", f"{cost}; judges, in all: {judges}"),
+        ("median latency", "{:.2f} s → {:.2f} s".format(*found.latency)),
+    ]
+
+
+def class_title(diff: Diff, name: str) -> str:
+    """For a skill, a wrong answer is kept apart from a run that broke."""
+    return "Broken runs" if diff.decision and name == "error" else CLASS_NAMES[name].capitalize()
 
 
 def worst_first(cases: Iterable[CaseDiff]) -> list[CaseDiff]:
@@ -108,8 +144,8 @@ def money(cost: float) -> str:
     return f"${cost:,.2f}" if cost >= 1 else f"${cost:.4f}" if cost >= 0.0001 or not cost else "under $0.0001"
 
 
-def spent(calls: int, usage: Usage) -> str:
-    parts = [count(calls, "judge call")]
+def spent(calls: int, usage: Usage, noun: str = "judge call") -> str:
+    parts = [count(calls, noun)]
     if usage.input_tokens or usage.output_tokens:
         parts.append(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out")
         parts.append("no price known" if usage.cost is None else money(usage.cost))

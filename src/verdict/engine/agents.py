@@ -1,0 +1,132 @@
+"""What runs a skill on a case: a chat model, or any program.
+
+An agent has a judge's shape: one question, whose answer is its output. So outputs are stored, reused,
+metered and checked for their model by the code that does all that for answers.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from verdict.core.processes import Finished, run_process
+from verdict.engine.meter import price_of
+from verdict.judges.access import Access
+from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Price, Reply, attempt_started
+from verdict.judges.chat import Chat, Turn
+from verdict.judges.remote import RemoteJudge
+from verdict.rubrics.answers import Answer, Question
+from verdict.skills.bundle import Skill, write_files
+from verdict.skills.challenge import Conditions
+
+COMMANDS_AT_ONCE = 8
+
+
+class ModelAgent(RemoteJudge):
+    """Its question's text is the skill's instructions."""
+
+    is_agent = True
+
+    def __init__(self, conditions: Conditions, access: Access) -> None:
+        provider, _, model = (conditions.model or "").partition(":")
+        self._chat, self._conditions = Chat(access, provider, model), conditions
+        prices = conditions.prices
+        self.price_list, self.price = (
+            provider,
+            Price(prices.input, prices.output, prices.input) if prices else None,
+        )
+        self.typical_output_tokens = conditions.max_tokens // 2
+        super().__init__(
+            f"{provider}:{model}",
+            self._chat.caller,
+            ["agent", conditions.seed, conditions.max_tokens, self.price],
+        )
+
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        (question,), conditions = questions, self._conditions
+        seed = conditions.seed + int(question.id.rpartition("#")[2])
+
+        async def ask(evidence: Evidence) -> Reply:
+            text, model, tokens, _ = await self._chat.complete(
+                Turn(question.text, evidence.text, conditions.max_tokens, seed=seed)
+            )
+            # A refusal or a cut-off is what the skill led to, so it is scored like any other output.
+            seconds, price = round(time.time() - attempt_started.get(), 4), price_of(self, model)
+            cost = round(price.of(tokens), 12) if price and tokens else None
+            return Reply(
+                [Answer(text=text, cost=cost, seconds=seconds, model=model or self.name)], model, tokens
+            )
+
+        return ask
+
+
+class CommandAgent(Judge):
+    """Its outputs are never reused: what a program does cannot be told from its command."""
+
+    name = identity = "command"
+    is_agent = True
+    is_model = False
+
+    def __init__(
+        self, command: str, timeout: float, skills: Sequence[Skill], concurrency: int | None
+    ) -> None:
+        self._command, self._timeout = command, timeout
+        self._files = {skill.id: skill.agent_files for skill in skills}
+        self._threads = ThreadPoolExecutor(concurrency or COMMANDS_AT_ONCE)
+
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        skill_id = questions[0].id.partition("#")[0]
+
+        async def ask(evidence: Evidence) -> Reply:
+            stop = threading.Event()
+            try:
+                finished = await asyncio.wrap_future(
+                    self._threads.submit(self._run, skill_id, evidence.text, stop)
+                )
+            finally:
+                stop.set()
+            if finished.failure:
+                raise CallFailed(finished.failure)
+            return Reply([Answer(text=finished.output, seconds=round(finished.seconds, 4))])
+
+        return ask
+
+    def _run(self, skill_id: str, task: str, stop: threading.Event) -> Finished:
+        with TemporaryDirectory(prefix="verdict-", ignore_cleanup_errors=True) as scratch:
+            skill, work = Path(scratch, "skill"), Path(scratch, "work")
+            write_files(self._files.get(skill_id, {}), skill, runnable=True)
+            work.mkdir()
+            return run_process(
+                self._command,
+                task,
+                self._timeout,
+                folder=work,
+                environment={"VERDICT_SKILL_DIR": str(skill)},
+                stop=stop,
+            )
+
+
+class MockAgent(Judge):
+    name = identity = "mock"
+    is_agent = True
+
+    async def start(self) -> str:
+        return "mock"
+
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        async def ask(evidence: Evidence) -> Reply:
+            return Reply(
+                [
+                    Answer(
+                        text=f"A made-up output of {questions[0].id} for {evidence.digest}",
+                        cost=0.0,
+                        seconds=0.0,
+                    )
+                ],
+                "mock",
+            )
+
+        return ask

@@ -1,0 +1,163 @@
+"""The terminal loop: record a command's run, score it with a verifier, compare two."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from verdict.comparison.diff import CaseDiff
+from verdict.comparison.runs import Run
+from verdict.comparison.skills import compare_scores
+from verdict.core.errors import InputError
+from verdict.core.ids import digest, random_id, sha256, timestamp
+from verdict.core.processes import run_process
+from verdict.core.text import quoted
+from verdict.project import git
+from verdict.rubrics.parts import Quantity
+from verdict.runs.stored_agent_runs import AgentRun, Verification
+
+
+class _CaseScore(Struct):
+    id: str | int
+    score: Quantity
+
+
+class _Scores(Struct):
+    score: Quantity
+    dimensions: dict[str, Quantity] = field(default_factory=dict)
+    cases: list[_CaseScore] = field(default_factory=list)
+
+
+class AgentComparison(Struct):
+    status: Literal["regressed", "below_threshold", "improved", "unchanged"]
+    delta: float
+    baseline: str
+    candidate: str
+    scores: tuple[float, float]
+    dimensions: dict[str, tuple[float, float]]
+    counts: dict[str, int]
+    cases: list[CaseDiff]
+    """Those that moved."""
+
+
+def run_agent(command: str, label: str | None, timeout: float) -> AgentRun:
+    started, status = timestamp(), git.git_line("status", "--porcelain")
+    commit, branch = (
+        git.git_line("rev-parse", "--verify", "--quiet", "HEAD"),
+        git.git_line("branch", "--show-current"),
+    )
+    done = run_process(command, "", timeout)
+    dirty = None if status is None else bool(status)
+    return AgentRun(
+        random_id("run"),
+        label,
+        command,
+        started,
+        done.exit_code,
+        done.failure,
+        round(done.seconds, 3),
+        commit,
+        branch,
+        dirty,
+        done.output,
+    )
+
+
+def verify_run(run: AgentRun, command: str, timeout: float) -> Verification:
+    _require_finished(run)
+    verifier = digest([command, _named_files(command)])
+    with TemporaryDirectory() as scratch:
+        (output := Path(scratch, "output")).write_text(run.output, encoding="utf-8")
+        done = run_process(command, run.output, timeout, environment={"VERDICT_RUN_OUTPUT": str(output)})
+    verification = Verification(command, verifier, done.exit_code)
+    last_line = done.output.strip().rpartition("\n")[2].strip()
+    if done.cut_short or done.exit_code not in (0, 1):
+        verification.error = done.failure
+    elif last_line.startswith("{") and '"score"' in last_line:
+        _take_scores(verification, last_line)
+    else:
+        verification.score = 1.0 - done.exit_code
+    return verification
+
+
+def compare_agent_runs(baseline: AgentRun, candidate: AgentRun, min_delta: float) -> AgentComparison:
+    (before, old), (after, new) = _scored(baseline), _scored(candidate)
+    if before.verifier != after.verifier:
+        what = "command" if before.command != after.command else "files"
+        raise InputError(
+            f"The two runs had different verifiers: their {what} differ",
+            hint="Evaluate both again with the same one.",
+        )
+    delta = round(new - old, 9)
+    is_short = delta < min_delta or (after.exit_code == 1 and not after.gave_score)
+    status: Literal["regressed", "below_threshold", "improved", "unchanged"] = (
+        "regressed"
+        if delta < 0
+        else "below_threshold"
+        if is_short
+        else "improved"
+        if delta > 0
+        else "unchanged"
+    )
+    first, second = (
+        Run(run_id=run.run_id, version_id="", name=run.label or "", created_at=run.created_at)
+        for run in (baseline, candidate)
+    )
+    diff = compare_scores((first, second), (before.cases, after.cases))
+    dimensions = {
+        name: (score, after.dimensions[name])
+        for name, score in before.dimensions.items()
+        if name in after.dimensions
+    }
+    moved = [case for case in diff.cases if case.class_ != "kept"]
+    return AgentComparison(
+        status, delta, baseline.run_id, candidate.run_id, (old, new), dimensions, diff.counts, moved
+    )
+
+
+def _take_scores(verification: Verification, line: str) -> None:
+    try:
+        given = msgspec.json.decode(line, type=_Scores)
+    except (ValueError, RecursionError) as error:
+        verification.error = f"its last line is not a valid score: {error}"
+        return
+    verification.cases = {str(case.id): case.score for case in given.cases}
+    if len(verification.cases) < len(given.cases):
+        verification.error = "its `cases` hold the same id twice"
+    else:
+        verification.score, verification.gave_score, verification.dimensions = (
+            given.score,
+            True,
+            given.dimensions,
+        )
+
+
+def _named_files(command: str) -> dict[str, str]:
+    found = {}
+    for words in re.findall(r"""'([^']+)'|"([^"]+)"|([^\s;|&<>='"]+)""", command):
+        with suppress(OSError, ValueError):
+            if (path := Path("".join(words))).is_file():
+                found[str(path)] = sha256(path.read_bytes())
+    return found
+
+
+def _require_finished(run: AgentRun) -> None:
+    if run.error:
+        raise InputError(
+            f"{quoted(run.label or run.run_id)} failed, so it has no score: {run.error}",
+            hint="Mend it, and run it again.",
+        )
+
+
+def _scored(run: AgentRun) -> tuple[Verification, float]:
+    _require_finished(run)
+    if run.evaluation is None or run.evaluation.score is None:
+        raise InputError(
+            f"{quoted(run.label or run.run_id)} has no evaluation",
+            hint=f"verdict agent evaluate --run {run.run_id} --command …",
+        )
+    return run.evaluation, run.evaluation.score

@@ -1,0 +1,127 @@
+"""A challenge on this machine, ready to run skills."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from verdict.cases.checking import CaseChecker
+from verdict.cases.dataset import Dataset
+from verdict.core.errors import InputError
+from verdict.core.ids import digest
+from verdict.engine.agents import CommandAgent, MockAgent, ModelAgent
+from verdict.engine.rollout import NO_SKILL, RolloutEngine
+from verdict.judges.base import Judge
+from verdict.judges.roster import overridden
+from verdict.project.references import Resolved
+from verdict.project.session import Session, Target
+from verdict.rubrics.judges import LlmJudge
+from verdict.rubrics.plan import Plan
+from verdict.skills.challenge import MODEL_PATTERN, Challenge, freeze_challenge
+from verdict.skills.challenge_files import EVALS, ChallengeSource, anchored, read_challenge
+from verdict.skills.scoring import RolloutScorer
+
+
+@dataclass(frozen=True)
+class Trial:
+    session: Session
+    source: ChallengeSource
+    folder: Path
+    challenge: Challenge
+    dataset: Dataset
+
+    @classmethod
+    def load(cls, session: Session, path: Path) -> "Trial":
+        """Here `model` is the one that runs the skill, and `judge` re-points the evaluator's decision judges."""
+        options, source = session.options, read_challenge(path)
+        model, command, conditions = options.get("model"), options.get("command"), source.conditions
+        if model and not re.fullmatch(MODEL_PATTERN, model):
+            raise InputError(
+                "For a skill, --model is the model that runs it: openai:NAME or anthropic:NAME",
+                hint="To re-point the evaluator, use --judge.",
+            )
+        if model or command:
+            conditions = replace(
+                conditions,
+                model=model,
+                command=command,
+                prices=conditions.prices if model == conditions.model else None,
+            )
+        elif options.get("mock") and not (conditions.model or conditions.command):
+            conditions = replace(conditions, model="openai:mock")
+        evaluator = source.evaluator
+        if not source.has_judges and conditions.model and not options.get("judge"):
+            provider, _, name = conditions.model.partition(":")
+            evaluator = replace(
+                evaluator,
+                default_judge=LlmJudge(
+                    provider="anthropic" if provider == "anthropic" else "openai", model=name
+                ),
+            )
+        dataset = session.read(source.cases, CaseChecker([Plan(evaluator)], labels_are_answers=True))
+        dataset.name = dataset.name if isinstance(source.cases, Path) else EVALS
+        return cls(
+            session,
+            source,
+            Path() if command else path.parent,
+            freeze_challenge(conditions, evaluator, dataset.digest),
+            dataset,
+        )
+
+    def targets(self, sides: Sequence[Resolved | None]) -> list[Target]:
+        """None is no skill at all."""
+        session, challenge = self.session, self.challenge
+        session.project.store.versions.add(challenge.id, challenge.document, self.source.name)
+        override = "mock" if session.model == "mock" else session.options.get("judge")
+        scorer = RolloutScorer(overridden(challenge.evaluator, override))
+        agent, targets = self._agent(sides), []
+        for side in sides:
+            engine = RolloutEngine(
+                agent, side.skill if side else None, challenge.conditions.repeats, scorer, session.roster
+            )
+            version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
+            for judge in engine.judges:
+                judge.price = agent.price if judge.name == agent.name else judge.price
+            if side:
+                session.resolver.keep(side)
+            targets.append(
+                Target(
+                    version_id,
+                    name,
+                    override,
+                    scorer,
+                    engine,
+                    digest([challenge.id, version_id]),
+                    side,
+                    challenge.id,
+                )
+            )
+        return targets
+
+    def _agent(self, sides: Sequence[Resolved | None]) -> Judge:
+        conditions, access = self.challenge.conditions, self.session.roster.access
+        if self.session.model == "mock":
+            return MockAgent()
+        if conditions.command is None:
+            return ModelAgent(conditions, access)
+        if self.session.options.get("offline"):
+            raise InputError("A command's outputs are never stored, so --offline has nothing to read")
+        return CommandAgent(
+            anchored(conditions.command, self.folder),
+            conditions.timeout,
+            [side.skill for side in sides if side],
+            access.concurrency,
+        )
+
+
+def challenge_path(given: str | os.PathLike[str] | None, head: Resolved) -> Path:
+    if given:
+        return Path(given)
+    if head.path and (own := head.path / "evals" / EVALS).exists():
+        return own
+    raise InputError(
+        f"{head.name} is a skill, which is compared on a challenge", hint="Name one with --challenge FILE."
+    )

@@ -1,0 +1,122 @@
+"""Reading a challenge.yaml, or a skill's evals/evals.json."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from verdict.cases.case import MAX_CASE
+from verdict.core.document import MAX_DOCUMENT, read_document
+from verdict.core.errors import InvalidFile
+from verdict.core.files import read_text
+from verdict.core.text import quoted
+from verdict.rubrics.schema import BinaryScale, Criterion, Rubric, ServerName
+from verdict.rubrics.versions import load_rubric
+from verdict.skills.challenge import Conditions
+
+EVALS = "evals.json"
+
+
+class _ChallengeFile(Conditions, frozen=True, kw_only=True):
+    name: ServerName | None = None
+    description: str = ""
+    cases: str
+    evaluator: str | None = None
+
+
+class _Statement(Struct):
+    text: str
+
+
+class _Eval(Struct):
+    prompt: Annotated[str, Meta(min_length=1)]
+    id: str | None = None
+    expected_output: str | None = None
+    files: tuple[str, ...] = ()
+    assertions: tuple[str | _Statement, ...] = ()
+    expectations: tuple[str | _Statement, ...] = ()
+
+
+class _Evals(Struct):
+    evals: Annotated[tuple[_Eval, ...], Meta(min_length=1)]
+
+
+class ChallengeSource(NamedTuple):
+    name: str
+    description: str
+    conditions: Conditions
+    evaluator: Rubric
+    cases: Path | list[dict[str, Any]]
+    has_judges: bool = True
+    """False for statements from evals.json, which name no judge."""
+
+
+def read_challenge(path: Path) -> ChallengeSource:
+    if path.name == EVALS:
+        return ChallengeSource("evals", "", Conditions(), *_read_evals(path), has_judges=False)
+    file = read_document(read_text(path, MAX_DOCUMENT), str(path), _ChallengeFile)
+    conditions = Conditions(
+        **{key: value for key, value in asdict(file).items() if key in Conditions.__struct_fields__}
+    )
+    about, cases = (file.name or path.stem, file.description, conditions), path.parent / file.cases
+    if cases.name == EVALS:
+        statements, records = _read_evals(cases)
+        if file.evaluator:
+            return ChallengeSource(*about, load_rubric(path.parent / file.evaluator), records)
+        return ChallengeSource(*about, statements, records, has_judges=False)
+    if file.evaluator is None:
+        raise InvalidFile.at(str(path), 1, "`evaluator` is missing; name the rubric that scores the outputs")
+    return ChallengeSource(*about, load_rubric(path.parent / file.evaluator), cases)
+
+
+def anchored(command: str, folder: Path) -> str:
+    """The command runs in a fresh folder, so the files that it names beside the challenge get their full paths."""
+
+    def full_path(word: re.Match[str]) -> str:
+        return (
+            shlex.quote(str((folder / word[0]).absolute()))
+            if word[1] and (folder / word[0]).is_file()
+            else word[0]
+        )
+
+    return re.sub(
+        r"""'[^']*'|"[^"]*"|(?<![^\s;|&(])(?<!> )([\w-]*[./][\w./-]{1,200})(?![^\s;|&)])""",
+        full_path,
+        command,
+    )
+
+
+def _read_evals(path: Path) -> tuple[Rubric, list[dict[str, Any]]]:
+    """Each distinct statement is a yes/no criterion, which applies to the cases tagged with its id."""
+    evals = read_document(read_text(path, MAX_DOCUMENT), str(path), _Evals).evals
+    ids: dict[str, str] = {}
+    records = []
+    for number, each in enumerate(evals, 1):
+        statements = [s if isinstance(s, str) else s.text for s in each.assertions + each.expectations]
+        if not (statements or each.expected_output):
+            raise InvalidFile.at(
+                str(path),
+                None,
+                f"eval {each.id or number} has no assertions, expectations or expected_output",
+            )
+        statements = statements or [f"The output is as follows: {each.expected_output}"]
+        files = [{"type": "text", "label": name, "text": _attached(path, name)} for name in each.files]
+        tags = [ids.setdefault(statement, f"statement_{len(ids) + 1}") for statement in statements]
+        records.append(
+            {"id": each.id or number, "inputs": [{"type": "text", "text": each.prompt}, *files], "tags": tags}
+        )
+    criteria = tuple(
+        Criterion(name, statement, inputs=(name,), optional=True) for statement, name in ids.items()
+    )
+    context = "An agent was given the task, and produced the output. Is this statement true of the output?"
+    return Rubric(context=context, scale=BinaryScale(), criteria=criteria), records
+
+
+def _attached(evals: Path, name: str) -> str:
+    skill = evals.resolve().parent.parent
+    if not (path := (skill / name).resolve()).is_relative_to(skill):
+        raise InvalidFile.at(str(evals), None, f"the file {quoted(name)} is outside the skill's folder")
+    return read_text(path, MAX_CASE)
