@@ -11,7 +11,7 @@ from tests.servers import Api
 from tests.support import fetch
 from verdict.wire.base import SCOPES
 
-PUBLIC = {"sign_in_options", "sign_in", "search", "read_card"}
+PUBLIC = {"sign_in_options", "sign_in", "search", "read_card", "list_signing_keys"}
 
 
 def operations(api):
@@ -32,13 +32,13 @@ def test_every_route_needs_a_key_and_its_scope(api):
             keys[others] = keys.get(others) or api.with_scopes(*others)
             assert keys[others].request(method, address, body)[0] == 403, path
         else:
-            assert path == "/me"
+            assert path.startswith("/me")
 
 
 def test_no_route_crosses_workspaces(api, server, populated):
     outsider = server.operator.with_scopes("admin", workspace="outsider")
     for method, path, operation in operations(api):
-        if operation["operationId"] in PUBLIC:
+        if operation["operationId"] in PUBLIC or path.startswith("/me/"):
             continue
         address, body = path.format(**populated.ids), populated.bodies.get(operation["operationId"])
         if "{" in path or body:
@@ -87,7 +87,7 @@ def test_schemathesis_finds_no_server_error(folder, api, populated):
     parameters = "".join(
         f'"path.{name}" = "{value}"\n'
         for name, value in populated.ids.items()
-        if name in ("project", "environment", "name")
+        if name not in ("key_id", "login", "version")
     )
     folder.write("schemathesis.toml", f"[parameters]\n{parameters}")
     checks = (

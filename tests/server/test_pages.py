@@ -87,3 +87,44 @@ def test_the_hub_needs_no_account_and_no_script(team, api, browser):
             "verdict fork hub:",
         ):
             expect(page.locator("main")).to_contain_text(words)
+
+
+def test_from_a_failed_run_to_a_release_in_the_browser(hosted, api, team, page, tmp_path):
+    def click(name, role="link"):
+        page.get_by_role(role, name=name, exact=True).first.click()
+
+    sign_in(page, api)
+    click("Challenges")
+    click("triage")
+    click("Start a run", "button")
+    expect(page.locator("main")).to_contain_text("6 completed", timeout=20_000)
+    expect(page.locator("tr", has_text="case-0")).to_contain_text("wrong answer")
+    click("case-0")
+    page.get_by_text("Review failure as an evaluation case").click()
+    page.get_by_label("Review note").fill(MARKUP)
+    click("Save reviewed case", "button")
+    expect(page.get_by_role("status")).to_contain_text("Reviewed finding and evaluation case saved")
+    page.get_by_label("SKILL.md").fill(hosted.fix)
+    page.get_by_label("Rationale").fill("Overdue is high")
+    click("Register and run the comparison", "button")
+    click("Request the decision", "button")
+    expect(page.locator("h1")).to_have_text("promote")
+    expect(page.locator("article").first.locator("pre")).to_contain_text(["medium", "High"])
+    page.set_viewport_size({"width": 375, "height": 800})
+    assert not overflows(page)
+    click("Release", "button")
+    click("Roll back", "button")
+    expect(page.locator("tbody tr")).to_contain_text(["rollback", "promote"])
+    with page.expect_download() as download:
+        click("Signed lineage")
+    assert (
+        team.run("release", "verify", download.value.path(), "--key", hosted.public_key).stdout.count(
+            "Verified"
+        )
+        == 3
+    )
+    click("Runs")
+    click("Open side by side", "button")
+    expect(page.locator("article.fixed")).to_have_count(1)
+    click("Learn")
+    expect(page.get_by_role("link", name="Download the signed certificate")).to_have_count(1)

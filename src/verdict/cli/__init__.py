@@ -35,9 +35,13 @@ COMMANDS = {
     },
     "Skills": {
         "agent": ("agent:agent", "Record, score and compare any command's runs."),
+        "skill": ("skills:skill", "Search, pull, publish, test and draft skills."),
+        "challenge": ("skills:challenge", "Keep challenges on a server."),
+        "release": ("releases:release", "Sign, roll back and verify a skill's releases."),
     },
     "With a server": {
         "serve": ("serving:serve", "Run the team server."),
+        "worker": ("serving:worker", "Run a PostgreSQL server's rollouts."),
         "login": ("accounts:login", "Sign in to a server."),
         "logout": ("accounts:logout", "Forget a server's key."),
         "keys": ("accounts:keys", "Make, list and revoke keys."),
@@ -102,6 +106,10 @@ def main() -> None:
 
 def versalist() -> None:
     _launch(_load("agent:agent"))
+
+
+def vskill() -> None:
+    _launch(_load("skills:skill"))
 
 
 def _load(home: str) -> click.Command:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from datetime import UTC, datetime
 from typing import Any
 
@@ -30,6 +31,10 @@ def random_id(prefix: str) -> str:
     return f"{prefix}_{os.urandom(10).hex()}"
 
 
-def timestamp() -> str:
-    """Now, in the one spelling that is stored and sent. It sorts as text."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def timestamp(at: float | None = None) -> str:
+    """A moment, by default now, in the one spelling that is stored and sent. It sorts as text."""
+    return (
+        datetime.fromtimestamp(time.time() if at is None else at, UTC)
+        .isoformat(timespec="milliseconds")
+        .replace("+00:00", "Z")
+    )

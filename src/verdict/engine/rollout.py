@@ -23,6 +23,9 @@ class RolloutEngine:
         self.scorer = scorer
         self._evaluator = Engine(scorer.single, roster)
         self.judges = [agent, *self._evaluator.judges]
+        for judge in self.judges:
+            # The challenge's prices also hold where its model is its own judge.
+            judge.price = agent.price if judge.name == agent.name else judge.price
         # The skill's id is in the question's, so that a change to any of its files is another question.
         skill_id, instructions = (skill.id, skill.instructions) if skill else (NO_SKILL, "")
         questions = [

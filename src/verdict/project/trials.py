@@ -83,8 +83,6 @@ class Trial:
                 agent, side.skill if side else None, challenge.conditions.repeats, scorer, session.roster
             )
             version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
-            for judge in engine.judges:
-                judge.price = agent.price if judge.name == agent.name else judge.price
             if side:
                 session.resolver.keep(side)
             targets.append(

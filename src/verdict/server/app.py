@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Callable
 from importlib.metadata import version
-from pathlib import Path
 
 import uvicorn
 from litestar import Litestar, Router, get
@@ -13,30 +12,43 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 from litestar.static_files import create_static_files_router
 
-from verdict.core.errors import Unavailable
 from verdict.server import errors
 from verdict.server.accounts import keys, members
 from verdict.server.accounts import pages as account_pages
 from verdict.server.calls import Site
-from verdict.server.database import Database
 from verdict.server.environments import catalog, poll, promotions
 from verdict.server.environments import pages as environment_pages
+from verdict.server.governance import amendments, comparisons, decisions, releases
+from verdict.server.governance import pages as governance_pages
 from verdict.server.hub import pages as hub_pages
 from verdict.server.hub import publishing
+from verdict.server.learning import tracks
+from verdict.server.skills import catalog as skills
+from verdict.server.sweeps import challenges, rollouts, sweeps
+from verdict.server.sweeps import pages as sweep_pages
 from verdict.server.versions import projects, reports
 from verdict.views import pages
 from verdict.wire.base import API
 
-_ROUTES = (keys, members, projects, reports, catalog, promotions, publishing)
-_PAGES = (account_pages, environment_pages, hub_pages)
-
-
-def open_site(database_url: str | None, data: Path) -> Site:
-    if database_url is None:
-        (data / "server.sqlite3").touch(0o600)
-    site = Site(Database(database_url or f"sqlite:///{data / 'server.sqlite3'}"), data)
-    site.database.migrate()
-    return site
+_ROUTES = (
+    keys,
+    members,
+    projects,
+    reports,
+    catalog,
+    promotions,
+    publishing,
+    skills,
+    challenges,
+    sweeps,
+    rollouts,
+    amendments,
+    comparisons,
+    decisions,
+    releases,
+    tracks,
+)
+_PAGES = (account_pages, environment_pages, hub_pages, sweep_pages, governance_pages, tracks)
 
 
 @get("/healthz", include_in_schema=False)
@@ -78,17 +90,6 @@ def create_app(site: Site) -> Litestar:
             use_handler_docstrings=True,
         ),
     )
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except OSError as error:
-        raise Unavailable(
-            f"{host}:{port} cannot be used: {error.strerror}", hint="Choose another with --port."
-        ) from None
 
 
 def serve(site: Site, listener: socket.socket, ready: Callable[[], None]) -> None:

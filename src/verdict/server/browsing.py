@@ -58,6 +58,13 @@ def redirect(path: str) -> Response[str]:
     return Response("", status_code=303, headers={"Location": path})
 
 
+def download(content: object, name: str) -> Response[str]:
+    text = msgspec.json.format(msgspec.json.encode(content)).decode()
+    return Response(
+        text, media_type="application/json", headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
 View = Callable[[Visit], Response[str]]
 
 

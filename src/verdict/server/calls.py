@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+import msgspec
 import sqlalchemy as sa
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from litestar.params import Parameter
 
 from verdict.core.errors import InputError
@@ -35,14 +38,18 @@ class Site:
 
     database: Database
     data: Path
+    signing_key: Ed25519PrivateKey = field(init=False)
+    enqueue: Callable[["Call", Sequence[tuple[str, int]]], None] = field(init=False)
+    """Queues rollouts, each with its sweep's number, in the call's transaction."""
     callers: dict[str, tuple[float, "Caller"]] = field(default_factory=dict)
     polls: dict[str, dict[Any, Any]] = field(default_factory=dict)
     """Short-lived caches: of keys by their hash, and of environments by workspace."""
 
     @contextmanager
     def call(self, caller: "Caller", *, writes: bool) -> Iterator["Call"]:
-        with self.database.writing(caller.workspace) if writes else self.database.reading() as db:
-            call = Call(self, db, caller)
+        with ExitStack() as stack:
+            transaction = self.database.writing(caller.workspace) if writes else self.database.reading()
+            call = Call(self, caller, lambda: stack.enter_context(transaction))
             yield call
         if writes:
             self.polls.pop(caller.workspace, None)
@@ -82,9 +89,14 @@ ANYONE = Caller("", "", "", frozenset())
 @dataclass
 class Call:
     site: Site
-    db: sa.Connection
     caller: Caller
+    connect: Callable[[], sa.Connection]
     after_commit: list[Callable[[], object]] = field(default_factory=list)
+
+    @cached_property
+    def db(self) -> sa.Connection:
+        """Taken on first use, so that work done before it holds neither a connection nor the workspace's turn."""
+        return self.connect()
 
     @property
     def workspace(self) -> str:
@@ -115,6 +127,12 @@ class Call:
         if "workspace" in table.c:
             values.setdefault("workspace", self.workspace)
         return self.db.execute(table.insert().returning(table), values).one()
+
+    def record(self, table: sa.Table, body: object, **columns: Any) -> Row:
+        return self.insert(table, body=msgspec.json.encode(body).decode(), **columns)
+
+    def recorded(self, table: sa.Table, kind: type[T], **equal: Any) -> T:
+        return msgspec.json.decode(self.one(table, table.name.removesuffix("s"), **equal).body, type=kind)
 
     def update(self, table: sa.Table, row: Row, **values: Any) -> Row:
         return self.db.execute(

@@ -1,8 +1,9 @@
 """The server's database, SQLite or PostgreSQL: transactions, and migration at start."""
 
+import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -53,20 +54,26 @@ class Database:
             raise InputError("The database must be postgresql://… or sqlite:///…")
         self.url = url if self.is_sqlite else f"postgresql+psycopg://{rest}"
         self.engine = self.new_engine()
+        self._autocommit = self.new_engine(isolation_level="AUTOCOMMIT", pool_pre_ping=False)
+        # SQLite makes a waiting writer sleep and poll. A lock here hands over at once.
+        self._write_turn = threading.Lock() if self.is_sqlite else nullcontext()
 
-    def new_engine(self) -> sa.Engine:
+    def new_engine(self, **options: Any) -> sa.Engine:
         if not self.is_sqlite:
-            options = {"connect_timeout": 5}
-            return sa.create_engine(
-                self.url,
-                pool_size=10,
-                max_overflow=5,
-                pool_pre_ping=True,
-                hide_parameters=True,
-                connect_args=options,
-            )
+            options = {
+                "pool_size": 8,
+                "max_overflow": 0,
+                "pool_pre_ping": True,
+                "connect_args": {"connect_timeout": 5},
+            } | options
+            return sa.create_engine(self.url, hide_parameters=True, **options)
         engine = sa.create_engine(
-            self.url, pool_size=20, max_overflow=60, hide_parameters=True, connect_args={"timeout": 30}
+            self.url,
+            pool_size=20,
+            max_overflow=60,
+            hide_parameters=True,
+            connect_args={"timeout": 30},
+            **options,
         )
 
         @sa.event.listens_for(engine, "connect")
@@ -92,6 +99,12 @@ class Database:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             elif turn is not None:
                 db.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(turn.encode()))))
+            yield db
+
+    @contextmanager
+    def at_once(self) -> Iterator[sa.Connection]:
+        """For a single statement, which needs no transaction of its own."""
+        with self._write_turn, self._autocommit.connect() as db:
             yield db
 
     def migrate(self) -> None:

@@ -16,6 +16,7 @@ from litestar.middleware.rate_limit import RateLimitConfig
 from verdict.core.files import MB
 from verdict.server.accounts.authentication import authenticate
 from verdict.server.calls import ANYONE, Call, number_setting
+from verdict.server.learning.progress import Activity, complete
 from verdict.wire.base import ApiError, Scope
 
 P = ParamSpec("P")
@@ -55,6 +56,7 @@ class Routes:
         max_body: int = SMALL_BODY,
         public: Callable[[], Any] | None = None,
         writes: bool | None = None,
+        activity: Activity | None = None,
     ) -> Callable[[Rule[P, R]], Rule[P, R]]:
         """`route` is a method and a path. Any one of `scopes` will do; a `public` route names its rate limit."""
         method, path = route.split()
@@ -65,7 +67,7 @@ class Routes:
                 with request.app.state.site.call(
                     caller, writes=method != "GET" if writes is None else writes
                 ) as call:
-                    return rule(call, **arguments)  # type: ignore[call-arg]
+                    return checked(call, **arguments)  # type: ignore[call-arg]
 
             self.handlers.append(
                 HTTPRouteHandler(
@@ -87,7 +89,10 @@ class Routes:
             @wraps(rule)
             def checked(call: Call, /, *arguments: P.args, **named: P.kwargs) -> R:
                 call.caller.require(*scopes)
-                return rule(call, *arguments, **named)
+                result = rule(call, *arguments, **named)
+                if activity:
+                    complete(call, activity)
+                return result
 
             return checked
 

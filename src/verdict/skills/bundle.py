@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -68,6 +68,7 @@ class _FrontMatter(Struct):
 
     name: Annotated[str, Meta(pattern="^[a-z0-9]+(-[a-z0-9]+)*$", max_length=64)]
     description: Annotated[str, Meta(min_length=1, max_length=1024)]
+    license: Any = None
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -87,6 +88,7 @@ class Skill:
     name: str
     description: str
     files: Mapping[str, Content]
+    license: str | None = None
 
     def __repr__(self) -> str:
         return f"Skill({self.name}, {self.id})"
@@ -144,7 +146,14 @@ def freeze_skill(entries: Iterable[tuple[str, bytes]], source: str) -> Skill:
         for path, content in files.items()
     }
     document = canonical({"files": encoded}).decode()
-    return Skill(content_id("sv", document), document, front.name, front.description, files)
+    return Skill(
+        content_id("sv", document),
+        document,
+        front.name,
+        front.description,
+        files,
+        front.license if isinstance(front.license, str) else None,
+    )
 
 
 def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
@@ -163,7 +172,7 @@ def load_skill(folder: Path) -> Skill:
     return freeze_skill(_walk(folder), str(folder))
 
 
-def edited(skill: Skill, changes: Mapping[str, str | None], source: str) -> Skill:
+def edited(skill: Skill, changes: Mapping[str, Content | None], source: str) -> Skill:
     """With some files replaced or added, and those given as None removed."""
     files = {**skill.files, **changes}
     return freeze_skill(

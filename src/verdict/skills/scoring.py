@@ -50,7 +50,7 @@ class RolloutScorer(Scorer):
         return Case(case.id, digest_inputs(inputs + expected), inputs=inputs + expected)
 
     def verdict(self, outcomes: Sequence[Outcome], case_digest: str = "") -> Verdict:
-        if len(outcomes) == self.width:
+        if len(outcomes) <= self.width:
             return self._rollout(outcomes)
         repeats = [
             self._rollout(outcomes[at : at + self.width]) for at in range(0, len(outcomes), self.width)

@@ -2,12 +2,22 @@
 
 from verdict.server.calls import Call, Row
 from verdict.server.environments.tables import changes
+from verdict.server.governance.tables import releases
 from verdict.server.versions.reports import latest_report
+from verdict.skills.versions import kind_of
 from verdict.wire.reports import ComparisonNumbers, RunNumbers
 
 
 def missing_evidence(call: Call, environment: Row, name: str, version_id: str) -> str | None:
     """Why the version may not run there, with the command that would mend that."""
+    if kind_of(version_id) == "skill":
+        is_about_it = (releases.c.version_id == version_id) | (
+            (releases.c.action == "rollback") & (releases.c.replaced_id == version_id)
+        )
+        if (release := call.first(releases, is_about_it)) and release.version_id == version_id:
+            return None
+        state = "was rolled back" if release else "has no release"
+        return f"{version_id} {state}. Run: verdict skill test DIR --challenge NAME, then verdict release create DECISION"
     # By the environment's name, so that unsetting a rubric or remaking the environment forgets nothing.
     last = call.first(
         changes,

@@ -32,7 +32,7 @@ def preview_promotion(call: Call, project: str, environment: str, data: Wish) ->
     return previews
 
 
-@api(f"POST {HERE}/promotions", "promote")
+@api(f"POST {HERE}/promotions", "promote", activity="promotion")
 def promote(call: Call, project: str, environment: str, data: Promotion) -> list[PointerChange]:
     """409 `pointer_conflict` says where the pointers are now."""
     row = find_environment(call, project, environment)

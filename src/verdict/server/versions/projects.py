@@ -54,7 +54,7 @@ def delete_project(call: Call, project: str) -> None:
     shelves.drop_unused_documents(call, version_ids)
 
 
-@api("POST /projects/{project}/versions", *WRITE.values(), status=201, max_body=BUNDLE_BODY)
+@api("POST /projects/{project}/versions", *WRITE.values(), status=201, max_body=BUNDLE_BODY, activity="push")
 def upload_version(call: Call, project: str, data: Upload) -> VersionInfo:
     shelf = find_project(call, project).number
     call.caller.require(WRITE.get(kind_of(data.version_id), "admin"))

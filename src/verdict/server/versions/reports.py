@@ -33,13 +33,12 @@ def add_report(call: Call, project: str, data: NewReport) -> Report:
     if earlier := call.first(reports, **identity):
         return _decoded(earlier)
     report = Report(run, data.comparison, data.provenance, call.caller.actor, timestamp())
-    body = msgspec.json.encode(report).decode()
-    call.insert(
+    call.record(
         reports,
+        report,
         **identity,
         version_id=run.version_id,
         base_version_id=base.version_id if base else "",
-        body=body,
     )
     return report
 

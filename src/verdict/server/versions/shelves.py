@@ -36,7 +36,7 @@ def shelve_upload(call: Call, shelf: int, upload: Upload) -> Row:
     )
 
 
-def shelve(call: Call, shelf: int, upload: Upload, description: str) -> Row:
+def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_candidate: bool = False) -> Row:
     """Makes it the subject's latest version, also when it was there before. Returns the subject."""
     kind, description = kind_of(upload.version_id), description.replace("\0", "")[:1024]
     subject = call.first(subjects, shelf=shelf, name=upload.name)
@@ -52,7 +52,7 @@ def shelve(call: Call, shelf: int, upload: Upload, description: str) -> Row:
         subject = call.update(subjects, subject, description=description)
     keep_document(call, upload.version_id, upload.document)
     earlier = call.first(uploads, subject=subject.number, version_id=upload.version_id)
-    if earlier and earlier == call.first(uploads, subject=subject.number):
+    if earlier and earlier == call.first(uploads, subject=subject.number, is_candidate=False):
         return subject
     values = {
         "parent_id": upload.parent_id,
@@ -63,7 +63,9 @@ def shelve(call: Call, shelf: int, upload: Upload, description: str) -> Row:
     if earlier:
         call.delete(uploads, earlier)
         values |= {"parent_id": earlier.parent_id, "note": upload.note or earlier.note}
-    call.insert(uploads, subject=subject.number, version_id=upload.version_id, **values)
+    call.insert(
+        uploads, subject=subject.number, version_id=upload.version_id, is_candidate=is_candidate, **values
+    )
     return subject
 
 
@@ -90,7 +92,7 @@ def find_subject(call: Call, shelf: int, name: str, what: str = "rubric or skill
 def find_upload(call: Call, subject: Row, reference: str) -> Row:
     """By `latest`, an id, or a prefix that only one id has."""
     if reference == "latest":
-        found = [call.first(uploads, subject=subject.number)]
+        found = [call.first(uploads, subject=subject.number, is_candidate=False)]
     else:
         is_match = uploads.c.version_id.between(reference, reference + "z")
         found = list(call.db.execute(call.rows(uploads, is_match, subject=subject.number).limit(2)))

@@ -1,6 +1,6 @@
 import sqlalchemy as sa
 
-from verdict.server.database import integer, owned_by, table, text
+from verdict.server.database import flag, integer, owned_by, table, text
 
 projects = table(
     "projects", text("workspace"), text("name"), text("created_at"), sa.UniqueConstraint("workspace", "name")
@@ -32,6 +32,7 @@ uploads = table(
     text("note", optional=True),
     text("actor"),
     text("at"),
+    flag("is_candidate"),
     sa.UniqueConstraint("subject", "version_id"),
     sa.Index(None, "subject", "number"),
     sa.Index(None, "workspace", "version_id"),

@@ -19,6 +19,119 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "activities",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("learner", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("at", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_activities")),
+        sa.UniqueConstraint("learner", "name", name=op.f("uq_activities_learner_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "amendments",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("skill_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_amendments")),
+        sa.UniqueConstraint("id", name=op.f("uq_amendments_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_amendments_workspace_skill_id"), "amendments", ["workspace", "skill_id"], unique=False
+    )
+    op.create_table(
+        "approvals",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("decision_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_approvals")),
+        sa.UniqueConstraint("decision_id", name=op.f("uq_approvals_decision_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "challenge_cases",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("version_id", sa.Text(), nullable=False),
+        sa.Column("task_key", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_challenge_cases")),
+        sa.UniqueConstraint(
+            "workspace",
+            "version_id",
+            "task_key",
+            name=op.f("uq_challenge_cases_workspace_version_id_task_key"),
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "comparisons",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("amendment_id", sa.Text(), nullable=False),
+        sa.Column("contest", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_comparisons")),
+        sa.UniqueConstraint("id", name=op.f("uq_comparisons_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_comparisons_amendment_id"), "comparisons", ["amendment_id"], unique=False)
+    op.create_index(
+        op.f("ix_comparisons_workspace_contest"), "comparisons", ["workspace", "contest"], unique=False
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("comparison_id", sa.Text(), nullable=False),
+        sa.Column("evidence", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_decisions")),
+        sa.UniqueConstraint("comparison_id", name=op.f("uq_decisions_comparison_id")),
+        sa.UniqueConstraint("id", name=op.f("uq_decisions_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "episodes",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("skill_id", sa.Text(), nullable=False),
+        sa.Column("skill", sa.Text(), nullable=False),
+        sa.Column("skill_version_id", sa.Text(), nullable=False),
+        sa.Column("challenge", sa.Text(), nullable=False),
+        sa.Column("challenge_version_id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_episodes")),
+        sa.UniqueConstraint("id", name=op.f("uq_episodes_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_episodes_workspace_number"), "episodes", ["workspace", "number"], unique=False)
+    op.create_table(
+        "findings",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.Column("skill_id", sa.Text(), nullable=False),
+        sa.Column("task_key", sa.Text(), nullable=False),
+        sa.Column("case", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_findings")),
+        sa.UniqueConstraint("case_id", name=op.f("uq_findings_case_id")),
+        sa.UniqueConstraint("id", name=op.f("uq_findings_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_findings_workspace_skill_id"), "findings", ["workspace", "skill_id"], unique=False
+    )
+    op.create_table(
         "keys",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -82,6 +195,38 @@ def upgrade() -> None:
         op.f("ix_publications_publisher_number"), "publications", ["publisher", "number"], unique=False
     )
     op.create_table(
+        "releases",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("skill_id", sa.Text(), nullable=False),
+        sa.Column("amendment_id", sa.Text(), nullable=False),
+        sa.Column("decision_id", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("version_id", sa.Text(), nullable=False),
+        sa.Column("replaced_id", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_releases")),
+        sa.UniqueConstraint("id", name=op.f("uq_releases_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_releases_amendment_id"), "releases", ["amendment_id"], unique=False)
+    op.create_index(
+        op.f("ix_releases_workspace_skill_id_number"),
+        "releases",
+        ["workspace", "skill_id", "number"],
+        unique=False,
+    )
+    op.create_table(
+        "signing_keys",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("public_key", sa.Text(), nullable=False),
+        sa.Column("since", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_signing_keys")),
+        sa.UniqueConstraint("public_key", name=op.f("uq_signing_keys_public_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "subjects",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
@@ -96,6 +241,19 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "sweeps",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("idempotency_key", sa.Text(), nullable=False),
+        sa.Column("body_digest", sa.Text(), nullable=False),
+        sa.Column("is_deferred", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_sweeps")),
+        sa.UniqueConstraint("id", name=op.f("uq_sweeps_id")),
+        sa.UniqueConstraint("workspace", "idempotency_key", name=op.f("uq_sweeps_workspace_idempotency_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "versions",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("workspace", sa.Text(), nullable=False),
@@ -103,6 +261,15 @@ def upgrade() -> None:
         sa.Column("document", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("number", name=op.f("pk_versions")),
         sa.UniqueConstraint("workspace", "id", name=op.f("uq_versions_workspace_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "workers",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_workers")),
+        sa.UniqueConstraint("id", name=op.f("uq_workers_id")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -202,6 +369,39 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "rollouts",
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("sweep", sa.BigInteger(), nullable=False),
+        sa.Column("episode_id", sa.Text(), nullable=False),
+        sa.Column("task_key", sa.Text(), nullable=False),
+        sa.Column("skill_version_id", sa.Text(), nullable=False),
+        sa.Column("challenge_version_id", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("max_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("comparison_id", sa.Text(), nullable=True),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("judge_cost", sa.Double(), nullable=True),
+        sa.Column("was_started", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.Text(), nullable=True),
+        sa.Column("completed_at", sa.Text(), nullable=True),
+        sa.Column("case", sa.Text(), nullable=False),
+        sa.Column("outcomes", sa.Text(), nullable=False),
+        sa.Column("trace", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["sweep"], ["sweeps.number"], name=op.f("fk_rollouts_sweep"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_rollouts")),
+        sa.UniqueConstraint("id", name=op.f("uq_rollouts_id")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_rollouts_comparison_id"), "rollouts", ["comparison_id"], unique=False)
+    op.create_index(op.f("ix_rollouts_episode_id"), "rollouts", ["episode_id"], unique=False)
+    op.create_index(op.f("ix_rollouts_sweep"), "rollouts", ["sweep"], unique=False)
+    op.create_table(
         "sessions",
         sa.Column("number", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("hash", sa.Text(), nullable=False),
@@ -222,6 +422,7 @@ def upgrade() -> None:
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("at", sa.Text(), nullable=False),
+        sa.Column("is_candidate", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["subject"], ["subjects.number"], name=op.f("fk_uploads_subject"), ondelete="CASCADE"
         ),

@@ -1,0 +1,147 @@
+"""From a finding to a release in the browser."""
+
+import msgspec
+from litestar import Response
+
+from verdict.server.browsing import Pages, Visit, download, redirect
+from verdict.server.governance import amendments, comparisons, decisions, releases, tables
+from verdict.server.skills import catalog
+from verdict.server.sweeps.challenges import list_challenges
+from verdict.server.sweeps.pages import worst_details
+from verdict.server.sweeps.side_by_side import review_of
+from verdict.server.sweeps.tables import rollouts
+from verdict.skills.bundle import MAIN, thaw_skill
+from verdict.wire.governance import Comparison, NewAmendment, NewApproval, NewFinding, NewRelease, NewTrial
+
+page = Pages()
+
+
+@page("GET /skills")
+def skill_list(visit: Visit) -> Response[str]:
+    return visit.page("skills", skills=catalog.list_skills(visit.call, "", visit.cursor))
+
+
+@page("GET /skills/{skill}")
+def skill(visit: Visit) -> Response[str]:
+    call = visit.call
+    info = catalog.read_skill(call, visit.path["skill"])
+    running = catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id)
+    content, may_read_runs = thaw_skill(running.document or ""), call.caller.may("read:runs")
+    tried = call.rows(
+        tables.comparisons,
+        tables.amendments.c.id == tables.comparisons.c.amendment_id,
+        tables.amendments.c.skill_id == info.skill_id,
+    )
+    return visit.page(
+        "skill",
+        skill=info,
+        content=content,
+        releases=releases.list_releases(call, info.skill_id).items if may_read_runs else [],
+        findings=amendments.list_findings(call, info.skill_id).items[:20] if may_read_runs else [],
+        comparisons=call.page(
+            tried, None, lambda row: msgspec.json.decode(row.body, type=Comparison), 20
+        ).items
+        if may_read_runs
+        else [],
+    )
+
+
+@page("POST /findings")
+def save_finding(visit: Visit) -> Response[str]:
+    form = visit.form
+    expected = {
+        name.removeprefix("expected."): value
+        for name, value in form.items()
+        if name.startswith("expected.") and value
+    }
+    fields = {name: form.get(name) for name in ("trace_event_id", "case_input", "review_note")}
+    finding = amendments.create_finding(visit.call, visit.request(NewFinding, **fields, expected=expected))
+    return redirect(f"/findings/{finding.finding_id}?saved=1")
+
+
+@page("GET /findings/{finding_id}")
+def finding(visit: Visit) -> Response[str]:
+    call = visit.call
+    found = amendments.read_finding(call, visit.path["finding_id"])
+    info = catalog.read_skill(call, found.skill_id)
+    base = thaw_skill(
+        catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id).document
+        or ""
+    )
+    challenges = list_challenges(call).items
+    return visit.page(
+        "finding",
+        finding=found,
+        skill=info,
+        base=base.id,
+        text=base.files[MAIN],
+        challenges=challenges,
+        is_new="saved" in visit.query,
+    )
+
+
+@page("POST /amendments")
+def propose(visit: Visit) -> Response[str]:
+    form = visit.form
+    fields = {name: form.get(name) for name in ("finding_id", "resource_id", "base_version_id", "rationale")}
+    amendment = amendments.create_amendment(
+        visit.call, visit.request(NewAmendment, **fields, proposed_content={"skill_md": form.get("skill_md")})
+    )
+    comparison = comparisons.start_trial(
+        visit.call, amendment.amendment_id, visit.request(NewTrial, challenge=form.get("challenge"))
+    )
+    return redirect(f"/comparisons/{comparison.comparison_id}")
+
+
+@page("GET /comparisons/{comparison_id}")
+def comparison(visit: Visit) -> Response[str]:
+    call = visit.call
+    call.caller.require("read:runs")
+    progress = comparisons.read_progress(call, visit.path["comparison_id"])
+    registered = call.recorded(tables.comparisons, Comparison, id=progress.comparison_id)
+    amendment = amendments.read_amendment(call, registered.amendment_id)
+    values = {
+        "progress": progress,
+        "amendment": amendment,
+        "skill": catalog.skill_info(call, catalog.find_skill(call, amendment.resource_id)),
+    }
+    if progress.decision_id is None:
+        return visit.page("comparison", **values, decision=None)
+    decision = decisions.read_decision(call, progress.decision_id)
+    sides = (
+        call.all(rollouts, comparison_id=progress.comparison_id, skill_version_id=each)
+        for each in (amendment.base_version_id, amendment.candidate_version_id)
+    )
+    review = review_of(call, *sides)
+    review.diff.decision = decision.result
+    is_released = call.first(tables.releases, decision_id=decision.decision_id) is not None
+    return visit.page(
+        "comparison",
+        **values,
+        decision=decision,
+        diff=review.diff,
+        details=worst_details(review),
+        is_released=is_released,
+    )
+
+
+@page("POST /comparisons/{comparison_id}")
+def decide_or_approve(visit: Visit) -> Response[str]:
+    decision = decisions.request_decision(visit.call, visit.path["comparison_id"])
+    if "note" in visit.form:
+        decisions.approve(
+            visit.call, decision.decision_id, visit.request(NewApproval, note=visit.form["note"])
+        )
+    return redirect(f"/comparisons/{decision.comparison_id}")
+
+
+@page("POST /releases")
+def release(visit: Visit) -> Response[str]:
+    fields = {name: visit.form.get(name) or None for name in ("decision_id", "previous_release_id", "action")}
+    made = releases.create_release(visit.call, visit.request(NewRelease, **fields))
+    return redirect(f"/skills/{made.package.manifest['skill']}")
+
+
+@page("GET /amendments/{amendment_id}/lineage.json")
+def lineage(visit: Visit) -> Response[str]:
+    return download(releases.export_lineage(visit.call, visit.path["amendment_id"]), "lineage.json")

@@ -1,0 +1,1 @@
+"""Two guided tours, and their certificates."""

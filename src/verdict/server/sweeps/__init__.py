@@ -1,0 +1,1 @@
+"""Hosted runs: challenges, episodes, sweeps and their rollouts."""

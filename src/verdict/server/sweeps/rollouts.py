@@ -1,0 +1,83 @@
+"""Reading rollouts. Like a local run's, their verdicts are worked out from the stored outcomes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, get_args
+
+import msgspec
+
+from verdict.cases.case import inputs_text
+from verdict.cases.dataset import decode_case
+from verdict.comparison.decision import scored
+from verdict.rubrics.answers import Failure, Outcome
+from verdict.rubrics.readings import Verdict
+from verdict.server.calls import Call, Row
+from verdict.server.routing import Routes
+from verdict.server.sweeps.tables import rollouts
+from verdict.server.versions.shelves import document_of
+from verdict.skills.challenge import thaw_challenge
+from verdict.skills.scoring import RolloutScorer
+from verdict.wire.sweeps import Rewards, Rollout, RolloutStatus, RolloutSummary, TraceEvent
+
+api = Routes("Rollouts")
+
+decode_outcomes = msgspec.json.Decoder(list[Outcome]).decode
+
+
+@api("GET /corpus/rollouts/{rollout_id}", "read:runs")
+def read_rollout(call: Call, rollout_id: str) -> Rollout:
+    row = call.one(rollouts, "rollout", id=rollout_id)
+    scorer, case = scorer_of(call, row.challenge_version_id), decode_case(row.case)
+    verdict = verdict_of(row, scorer)
+    result, outputs = (
+        scored(verdict, scorer.plan),
+        [each for each in decode_outcomes(row.outcomes) if not isinstance(each, Failure)],
+    )
+    texts = {
+        item.id: reading.text
+        for item, reading in zip(scorer.plan.items, verdict.readings, strict=True)
+        if reading.value is not None
+    }
+    return Rollout(
+        *(row.id, row.episode_id, row.task_key, row.model, row.status, row.score),
+        seed=row.seed,
+        input=inputs_text(case.inputs),
+        expected=case.expected,
+        visibility="private" if case.private else "public",
+        output=outputs[0].text if outputs and outputs[0] else None,
+        error="; ".join(verdict.reasons) if row.status == "failed" else None,
+        rewards=Rewards(result.score, result.dimensions, result.passed) if result else None,
+        judge_reasoning={name: text for name, text in texts.items() if text},
+        cost=result.cost if result else None,
+        judge_cost=row.judge_cost,
+        started_at=row.started_at,
+        completed_at=row.completed_at,
+        trace=msgspec.json.decode(row.trace or "[]", type=list[TraceEvent]),
+    )
+
+
+def summaries(call: Call, **equal: Any) -> list[RolloutSummary]:
+    columns = (rollouts.c[name] for name in ("id", "episode_id", "task_key", "model", "status", "score"))
+    query = call.rows(rollouts, **equal).with_only_columns(*columns).order_by(rollouts.c.number)
+    return [RolloutSummary(*row) for row in call.db.execute(query)]
+
+
+def count_statuses(listed: Sequence[RolloutSummary]) -> dict[str, int]:
+    return dict.fromkeys(get_args(RolloutStatus), 0) | Counter(each.status for each in listed)
+
+
+def scorer_of(call: Call, challenge_version_id: str) -> RolloutScorer:
+    return _scorer(document_of(call, challenge_version_id))
+
+
+def verdict_of(row: Row, scorer: RolloutScorer) -> Verdict:
+    is_scored = row.status in ("completed", "failed")
+    return scorer.verdict(
+        decode_outcomes(row.outcomes) if is_scored else [Failure(f"the rollout is {row.status}")]
+    )
+
+
+@lru_cache(maxsize=64)
+def _scorer(document: str) -> RolloutScorer:
+    return RolloutScorer(thaw_challenge(document).evaluator)

@@ -1,0 +1,40 @@
+"""Hosted rollouts through the same comparison, and so the same views, as a local diff."""
+
+from collections.abc import Sequence
+
+from verdict.cases.dataset import decode_case
+from verdict.comparison.compare import Side
+from verdict.comparison.details import Review
+from verdict.comparison.runs import Judged, Run
+from verdict.comparison.skills import compare_skills
+from verdict.core.text import short
+from verdict.server.calls import Call, Row
+from verdict.server.sweeps.rollouts import scorer_of, verdict_of
+from verdict.server.versions.shelves import document_of
+from verdict.skills.bundle import thaw_skill
+from verdict.skills.versions import skill_changes
+
+
+def review_of(call: Call, baseline: Sequence[Row], candidate: Sequence[Row]) -> Review:
+    """Each side's rollouts are of one skill version, and there is at least one. Of a case's, the last counts."""
+    sides, judged = [], []
+    for rows in (baseline, candidate):
+        first, latest = rows[0], {(case := decode_case(row.case)).id: (case, row) for row in rows}
+        scorer = scorer_of(call, first.challenge_version_id)
+        judged.append(
+            [Judged(at, case, verdict_of(row, scorer)) for at, (case, row) in enumerate(latest.values())]
+        )
+        models = sorted({row.model for _, row in latest.values()})
+        run = Run(
+            run_id=first.episode_id,
+            version_id=first.skill_version_id,
+            name=short(first.skill_version_id),
+            created_at="",
+            challenge_id=first.challenge_version_id,
+            models=models,
+            endpoints=dict.fromkeys(models, ""),
+        )
+        sides.append(Side(run, scorer.plan, judged[-1]))
+    skills = (thaw_skill(document_of(call, side.run.version_id)) for side in sides)
+    diff, _ = compare_skills(sides[0], sides[1], skill_changes(*skills))
+    return Review(diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position])
