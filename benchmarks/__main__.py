@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import loop  # noqa: F401 (registers its scenarios)
+from benchmarks import loop, services, shapes, skills  # noqa: F401 (each registers its scenarios)
 from benchmarks.harness import SCENARIOS, Bench
 from tests.support import clean_environment, stand_in_judge
 

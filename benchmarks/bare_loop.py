@@ -1,6 +1,6 @@
 """The floor: an aiohttp client that makes the calls and does nothing else.
 
-python bare_loop.py CASES_JSONL PORT CONCURRENCY [chat]
+python bare_loop.py CASES_JSONL PORT CONCURRENCY [chat | QUESTIONS_JSON]
 """
 
 import asyncio
@@ -10,17 +10,19 @@ from pathlib import Path
 
 import aiohttp
 
-path, port, concurrency, *chat = sys.argv[1:]
+path, port, concurrency, *mode = sys.argv[1:]
 QUESTION = "Does the customer ask to speak to a human? Answer yes or no."
+QUESTIONS = {"wants_human": {"type": "noul", "instructions": QUESTION}}
+if mode and mode != ["chat"]:
+    QUESTIONS = json.loads(Path(mode[0]).read_text())
 
 
 async def ask(client, text):
-    if chat:
+    if mode == ["chat"]:
         messages = [{"role": "system", "content": QUESTION}, {"role": "user", "content": text}]
         route, body = "/v1/chat/completions", {"model": "judge-1.0", "messages": messages}
     else:
-        questions = {"wants_human": {"type": "noul", "instructions": QUESTION}}
-        route, body = "/v1/systemone", {"model": "judge-1.0", "state": text, "questions": questions}
+        route, body = "/v1/systemone", {"model": "judge-1.0", "state": text, "questions": QUESTIONS}
     async with client.post(route, json=body) as response:
         return json.loads(await response.read())
 

@@ -4,8 +4,10 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -138,3 +140,12 @@ class Bench(Folder):
 
 def _seconds(seconds):
     return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.3g} ms"
+
+
+def median_seconds(action, repeat=15):
+    timings = []
+    for _ in range(repeat):
+        started = time.perf_counter()
+        action()
+        timings.append(time.perf_counter() - started)
+    return statistics.median(timings)

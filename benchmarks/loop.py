@@ -2,7 +2,8 @@
 
 import json
 
-from benchmarks.harness import HERE, scenario
+from benchmarks.harness import HERE, median_seconds, scenario
+from tests.support import fetch, watching
 
 THREE = ("a", "b", "c")
 
@@ -85,12 +86,27 @@ def policy_diff(bench):
         ran = run(bench, cases, "--concurrency", 64, rubric=base, repeat=1)
         bench.judge.set()
         command = ("diff", "--base", base, "--head", head, "-d", cases)
+        tuned = bench.time("tune", ran.json["run_id"], repeat=1)
         timings[count] = ran, bench.time(*command), bench.time(*command, "--json", repeat=1)
     (small_run, small_diff, _), (ran, diffed, as_json) = timings.values()
     work = "Policy-only `diff`, 100,000 cases × 3 criteria"
     bench.report(work, bench.judge.requests, " calls", at_most=0)
     bench.ratio(work, diffed.seconds, ran.seconds, "× the run", at_most=0.25)
     bench.report(work, max(diffed.megabytes, as_json.megabytes), " MB", at_most=300)
+    bench.ratio(
+        "`tune`, 100,000 cases × 3 criteria", tuned.seconds, diffed.seconds, "× a policy-only diff", at_most=3
+    )
+    with watching(bench) as url:
+        first = median_seconds(lambda: fetch(f"{url}/compare"), 1)
+        for what, query in (
+            ("a later page", "page=3000"),
+            ("a filter", "class=regressed&page=7"),
+            ("a search", "q=%2399"),
+        ):
+            seconds = median_seconds(lambda query=query: fetch(f"{url}/compare?{query}"), 1)
+            bench.ratio(
+                f"`/compare`, 100,000 cases: {what}", seconds, first, "× the first view", at_most=0.25
+            )
     bench.report("`run`, 100,000 cases", ran.megabytes, " MB", at_most=300)
     bench.ratio("`run`, ten times the cases", ran.seconds, small_run.seconds, "× the time", at_most=12)
     bench.ratio("`diff`, ten times the cases", diffed.seconds, small_diff.seconds, "× the time", at_most=12)
@@ -119,3 +135,12 @@ def local_judge(bench):
     bench.ratio(
         "Local judge, 3,000 cases", floor, ours, "× the rate of a bare onnxruntime loop", at_least=0.8
     )
+
+
+@scenario
+def providers(bench):
+    cases = bench.cases(5000)
+    plain = run(bench, cases, "--concurrency", 64).seconds
+    for provider in ("typesafe", "cloudflare", "openrouter", "openai", "gemini"):
+        seconds = run(bench, cases, "--concurrency", 64, "--model", provider).seconds
+        bench.ratio(f"`run`, 5,000 cases, {provider}", seconds, plain, "× systemone", at_most=1.3)

@@ -157,3 +157,10 @@ def test_a_skills_comment_has_the_decision_and_both_outputs(triage, github):
     assert "Skill change: promote" in job.summary
     assert 'before: `{"category": "billing", "priority": "medium"}`' in job.summary
     assert "Order 8841" not in job.summary + job.log
+
+
+def test_confirm_is_an_input(project, github, base):
+    assert (
+        "3 flipped rows asked 2 more times: 0 unstable"
+        in run_action(project, github, base, confirm="2", code=1).summary
+    )

@@ -1,8 +1,10 @@
 import json
 
+import click
 import jsonschema_rs
 
 from tests.support import RUBRIC
+from verdict.cli import root
 from verdict.core.nodes import YamlReader
 
 
@@ -66,3 +68,31 @@ def test_help_and_import_load_nothing_heavy(folder):
     """)
     assert loaded.endswith("[]\n")
     assert "Did you mean `diff`" in folder.run("dif", code=2).stderr
+
+
+def test_shell_completion(folder):
+    script = '''eval "$(verdict completion bash)"
+        COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _verdict_completion verdict; echo "${COMPREPLY[@]}"'''
+    for typed, offered in (
+        ("verdict pro", "project promote"),
+        ("verdict diff --fa", "--fail-on"),
+        ("verdict version fr", "freeze"),
+    ):
+        assert folder.run("-c", script, "bash", typed, program="bash").stdout.strip() == offered
+
+
+def test_every_command_has_help_for_itself_and_its_flags():
+    def walk(command):
+        yield command
+        if isinstance(command, click.Group):
+            context = click.Context(command)
+            for name in command.list_commands(context):
+                yield from walk(command.get_command(context, name))
+
+    commands = list(walk(root))
+    assert len(commands) > 70
+    assert [each.name for each in commands if not each.help] == []
+    options = [
+        (each.name, option) for each in commands for option in each.params if isinstance(option, click.Option)
+    ]
+    assert [(name, option.name) for name, option in options if not (option.help or option.hidden)] == []

@@ -103,7 +103,7 @@ def test_reuse_is_per_request_unless_questions_are_independent(project, options,
 def test_offline_dry_run_and_budget(project, judge):
     estimate = project.json(*RUN, "--dry-run", env={"TYPESAFE_API_KEY": None})
     assert (estimate["judge_calls"], estimate["usage"]["cost"] > 0, judge.requests) == (7, True, 0)
-    assert "budget of 3 calls" in project.run(*RUN, "--max-calls", 3, code=3).stderr
+    assert "after 3 calls" in project.run(*RUN, "--max-calls", 3, code=3).stderr
     assert project.json(*RUN, "--dry-run")["judge_calls"] == 4
     assert project.json(*RUN, "--offline", env={"TYPESAFE_API_KEY": None})["errors"] == 4
     assert (project.json(*RUN)["judge_calls"], judge.requests) == (4, 7)

@@ -93,3 +93,11 @@ def test_a_skills_outputs_stand_side_by_side(triage, page):
         page.goto(f"{address}/compare")
         expect(page.locator("h1")).to_have_text("promote")
         expect(page.locator("article").first.locator("pre")).to_contain_text(["medium", "high"])
+
+
+def test_the_trade_off_is_plotted(project, url, page):
+    project.write("cases.jsonl", [yes_no_case(f"c{i}", i / 100, label=i >= 80) for i in range(100)])
+    project.run(*RUN)
+    page.goto(f"{url}/tune")
+    expect(page.locator("h2")).to_contain_text("0.5 → 0.8")
+    expect(page.locator(".chart polyline")).to_have_count(3)

@@ -5,10 +5,14 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from verdict.core.errors import VerdictError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # By section: each command's module and function, and its line in --help.
 COMMANDS = {
@@ -16,6 +20,7 @@ COMMANDS = {
         "demo": ("start:demo", "Show what an edit fixed and broke, with no key."),
         "init": ("start:init", "Write a working example project."),
         "rubric": ("start:rubric", "Start a rubric, validate one, or print the schema."),
+        "completion": ("start:completion", "Print a script that completes commands in your shell."),
     },
     "The loop": {
         "version": ("versions:version", "Freeze, show and verify versions."),
@@ -24,6 +29,7 @@ COMMANDS = {
         "diff": ("diff:diff", "Show what an edit changed, case by case."),
         "runs": ("runs:runs", "List, show, export and delete runs."),
         "rescore": ("runs:rescore", "Read a run against new labels or policy, with no call."),
+        "tune": ("improving:tune", "Search thresholds over a run's answers, with no call."),
         "watch": ("people:watch", "Explore runs and comparisons in the browser."),
     },
     "Judging": {
@@ -75,6 +81,16 @@ class _Root(click.Group):
 
         raise click.UsageError(f"No such command {cmd_name!r}. {suggest(cmd_name, _BY_NAME)}", ctx)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        # From the table, since click's own way would import every command.
+        listed = [(name, summary) for section in COMMANDS.values() for name, (_, summary) in section.items()]
+        commands = [
+            CompletionItem(name, help=summary) for name, summary in listed if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -86,7 +102,7 @@ class _Root(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in section.items()])
+                formatter.write_dl([(name.ljust(10), summary) for name, (_, summary) in section.items()])
 
 
 @click.group(cls=_Root)

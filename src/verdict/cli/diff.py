@@ -31,6 +31,8 @@ class DiffFlags(NamedTuple):
     challenge: Path | None
     fail_on: tuple[str, ...]
     accept: bool
+    confirm: int
+    stop_early: bool
     report: bool
     name: str | None
     dry_run: bool
@@ -56,17 +58,21 @@ class DiffFlags(NamedTuple):
             (each for each in (flags.junit, flags.html) if each and each.resolve() in read), None
         ):
             raise click.UsageError(f"{clash} is an input of this diff, and would be overwritten.")
-        return flags._replace(fail_on=tuple(gate.parse_conditions(flags.fail_on)))
+        conditions = gate.parse_conditions(flags.fail_on)
+        if flags.stop_early:
+            gate.require_whole([*conditions, *["regressed"] * flags.accept])
+        return flags._replace(fail_on=tuple(conditions))
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", required=False, type=shared.REFERENCE)
 @click.option(
     "--base",
+    type=shared.REFERENCE,
     metavar="REF",
     help="The old side: a reference, a run, or `none` for no skill. By default the locked version.",
 )
-@click.option("--head", metavar="REF", help="The new side, if not FILE.")
+@click.option("--head", type=shared.REFERENCE, metavar="REF", help="The new side, if not FILE.")
 @click.option("-d", "--data", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx.")
 @click.option(
     "--labels", type=shared.PATH, help="Corrected labels. Recorded answers are read again, not asked again."
@@ -76,6 +82,18 @@ class DiffFlags(NamedTuple):
 )
 @click.option(
     "--accept", is_flag=True, help="Record these regressions in verdict.lock, so that the gate passes them."
+)
+@click.option(
+    "--confirm",
+    type=click.IntRange(0, 100),
+    default=0,
+    metavar="N",
+    help="Ask each flipped row N more times, and pass over the flips that are noise.",
+)
+@click.option(
+    "--stop-early",
+    is_flag=True,
+    help="Take cases in a seeded random order, and stop once the reading is certain.",
 )
 @click.option(
     "--challenge",
@@ -120,7 +138,7 @@ def diff(**parameters: Any) -> None:
 
 
 def make_review(session: Session, flags: DiffFlags) -> Review:
-    review = _differ(session, flags).review()
+    review = _differ(session, flags).review(confirm=flags.confirm, stop_early=flags.stop_early)
     if flags.accept:
         accepted = diffing.accept(session.project, review.diff)
         note(f"verdict.lock now accepts the regressions of {count(len(accepted.regressions), 'case')}.")

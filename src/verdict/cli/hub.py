@@ -19,7 +19,7 @@ preview_only = click.option("--dry-run", is_flag=True, help="Stop at the preview
 
 
 @click.command(cls=shared.Variadic)
-@click.argument("reference", metavar="RUBRIC")
+@click.argument("reference", type=shared.REFERENCE, metavar="RUBRIC")
 @click.option("--slug", required=True, help="The card's name: lower-case letters, digits and hyphens.")
 @click.option("--license", "licence", required=True, metavar="SPDX", help="Such as CC-BY-4.0.")
 @click.option("--cases", "source", type=shared.PATH, help="The file that holds the named cases.")

@@ -20,6 +20,8 @@ from verdict.project.settings import Project
 F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
+REFERENCE = click.Path(readable=False)
+"""Any text. As a path, it completes to files in a shell."""
 
 
 class Variadic(click.Command):
@@ -62,6 +64,7 @@ rubric_option = click.option(
     "-r",
     "--rubric",
     required=True,
+    type=REFERENCE,
     metavar="REF",
     help="A file, rv_…, a stored id, git:REF:path, NAME@latest or hub:owner/slug.",
 )

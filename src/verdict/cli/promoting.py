@@ -41,7 +41,7 @@ def push(
 
 
 @click.command()
-@click.argument("references", metavar="[REF]...", nargs=-1)
+@click.argument("references", type=shared.REFERENCE, metavar="[REF]...", nargs=-1)
 @to_environment
 @click.option(
     "--from",
@@ -163,7 +163,7 @@ def rollback(
 
 
 @click.command()
-@click.argument("reference", metavar="REF")
+@click.argument("reference", type=shared.REFERENCE, metavar="REF")
 @shared.env_option
 @click.option("--to", type=shared.PATH, help="Where to write it. By default, after its name.")
 @click.option("--cases", "cases_to", type=shared.PATH, help="Where to write a card's public cases.")

@@ -73,7 +73,9 @@ def run(
 @click.command()
 @click.argument("run_id", metavar="RUN")
 @click.option("-d", "--data", type=shared.PATH, help="The same cases with corrected labels.")
-@click.option("-r", "--rubric", metavar="REF", help="The same rubric with another policy.")
+@click.option(
+    "-r", "--rubric", type=shared.REFERENCE, metavar="REF", help="The same rubric with another policy."
+)
 @shared.table_options
 @shared.json_option
 def rescore(run_id: str, data: Path | None, rubric: str | None, as_json: bool, **options: Any) -> None:

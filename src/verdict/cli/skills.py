@@ -9,6 +9,7 @@ import msgspec
 
 from verdict.cli import options as shared
 from verdict.cli.hub import preview_and_publish, preview_only
+from verdict.cli.improving import draft
 from verdict.cli.output import Progress, note
 from verdict.cli.promoting import show_pulled
 from verdict.client.server import path
@@ -29,7 +30,7 @@ from verdict.wire.sweeps import ChallengeInfo, NewSkillVersion, SkillInfo
 MATCHES_SHOWN = 100
 
 
-@click.group()
+@click.group(commands=[draft])
 def skill() -> None:
     """Search, pull and publish skills; test a change on a server; draft the next one."""
 
@@ -125,9 +126,9 @@ def publish(
     if public:
         if not (licence := licence or version.license):
             raise click.UsageError("A public skill needs --license, or `license` in its SKILL.md.")
-        draft = publishing.draft_of(resolver, resolved, version.name, licence)
+        card = publishing.draft_of(resolver, resolved, version.name, licence)
         result = msgspec.to_builtins(
-            preview_and_publish(remote, draft, dry_run=dry_run, yes=yes, as_json=as_json)
+            preview_and_publish(remote, card, dry_run=dry_run, yes=yes, as_json=as_json)
         )
     if not dry_run:
         body = NewSkillVersion(version.id, version.document, entry.ancestor_id if entry else None, remark)

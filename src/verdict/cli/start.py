@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import msgspec
+from click.shell_completion import shell_complete
 
 import verdict
 from verdict.cli import options as shared
@@ -93,3 +94,16 @@ def validate(paths: tuple[Path, ...], as_json: bool) -> None:
 def schema() -> None:
     """Print the JSON Schema of a rubric file, for editors."""
     show_json({"$schema": "https://json-schema.org/draft/2020-12/schema"} | msgspec.json.schema(Rubric))
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print a script that completes commands, flags and paths.
+
+    \b
+      eval "$(verdict completion bash)"     in ~/.bashrc; likewise for zsh
+      verdict completion fish | source      in config.fish
+    """
+    shell_complete(context.find_root().command, {}, "verdict", "_VERDICT_COMPLETE", f"{shell}_source")

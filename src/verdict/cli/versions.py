@@ -45,7 +45,7 @@ def freeze(path: Path, remark: str | None, as_json: bool) -> None:
 
 
 @version.command("show")
-@click.argument("reference", metavar="REF")
+@click.argument("reference", type=shared.REFERENCE, metavar="REF")
 @shared.json_option
 def show_one(reference: str, as_json: bool) -> None:
     """A version's id, parent and content."""
@@ -82,7 +82,7 @@ def list_versions(as_json: bool) -> None:
 
 
 @version.command()
-@click.argument("reference", metavar="REF")
+@click.argument("reference", type=shared.REFERENCE, metavar="REF")
 @shared.json_option
 def log(reference: str, as_json: bool) -> None:
     """A version and its ancestors."""
@@ -90,7 +90,7 @@ def log(reference: str, as_json: bool) -> None:
 
 
 @version.command()
-@click.argument("reference", metavar="REF")
+@click.argument("reference", type=shared.REFERENCE, metavar="REF")
 @click.option(
     "-o", "--to", type=shared.PATH, help="Write this new file (.yaml or .json) instead of printing."
 )
@@ -140,7 +140,7 @@ def verify(paths: tuple[Path, ...], as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("reference", metavar="REF")
+@click.argument("reference", type=shared.REFERENCE, metavar="REF")
 @click.option("--to", required=True, type=shared.PATH, help="The new file.")
 @click.option("--note", "remark", help="What the edit is for.")
 @shared.env_option

@@ -136,9 +136,7 @@ class Comparer:
         for name, adjusted in holm(tested).items():
             totals[name].adjusted_p_value = adjusted
             if adjusted <= ALPHA:
-                totals[name].reading = (
-                    "better" if self.judges[name].wins > self.judges[name].losses else "worse"
-                )
+                totals[name].reading = "better" if totals[name].wins > totals[name].losses else "worse"
         return totals
 
 

@@ -65,11 +65,40 @@ class CriterionDiff(Struct):
     changed: int = 0
     distinct: int = 0
     """The distinct inputs among `of`, which is what the tests count."""
+    wins: int = 0
+    losses: int = 0
+    """The distinct inputs that were fixed, and those that regressed."""
     interval: tuple[float, float] | None = None
     p_value: float | None = None
     adjusted_p_value: float | None = None
     reading: Trend = "unclear"
     options: list[OptionShift] = field(default_factory=list)
+
+
+class Effect(Struct):
+    """What one part of an edit did by itself."""
+
+    reading: Trend
+    counts: dict[str, int]
+    criteria: dict[str, CriterionDiff]
+
+
+class Attribution(Struct):
+    wording: Effect
+    """From the base to the head's answers under the base's policy."""
+    policy: Effect
+    """From there to the head."""
+
+
+class Confirmation(Struct):
+    repeats: int
+    flips: int
+    unstable: int
+
+
+class EarlyStop(Struct):
+    asked: int
+    unasked: int
 
 
 class Diff(Struct, kw_only=True):
@@ -91,6 +120,9 @@ class Diff(Struct, kw_only=True):
     criteria: dict[str, CriterionDiff]
     decision: Decision | None = None
     """For a skill."""
+    attribution: Attribution | None = None
+    confirmation: Confirmation | None = None
+    stopped_early: EarlyStop | None = None
     notes: list[str] = field(default_factory=list)
     cases: list[CaseDiff]
 
@@ -98,8 +130,9 @@ class Diff(Struct, kw_only=True):
     def mock(self) -> bool:
         return self.base.mock or self.head.mock
 
-    def of_class(self, name: Class) -> list[CaseDiff]:
-        return [case for case in self.cases if case.class_ == name]
+    @property
+    def shows_totals(self) -> bool:
+        return bool(self.base.scored or self.head.scored) and not (self.decision or self.stopped_early)
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{name}={number}" for name, number in self.counts.items() if number)

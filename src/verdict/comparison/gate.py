@@ -28,10 +28,20 @@ def case_key(case: CaseDiff) -> str:
     return f"{case.id} ({case.digest[:8]})"
 
 
+def require_whole(conditions: Collection[str]) -> None:
+    if per_case := [name for name in conditions if name in PER_CASE]:
+        raise InputError(
+            f"--stop-early leaves cases unasked, so it cannot gate on `{per_case[0]}`",
+            hint="Use --fail-on worse.",
+        )
+
+
 def regressions(diff: Diff) -> dict[str, list[str]]:
     """By case, the criteria that regressed."""
     found = {
-        case_key(case): [name for name, row in case.rows.items() if row.class_ == "regressed"]
+        case_key(case): [
+            name for name, row in case.rows.items() if row.class_ == "regressed" and row.excused != "unstable"
+        ]
         for case in diff.cases
         if case.class_ in ("regressed", "error")
     }
@@ -43,7 +53,7 @@ def excuse(diff: Diff, accepted: Mapping[str, Collection[str]], dropped: Collect
     diff.unguarded = [name for name in diff.unguarded if name not in dropped]
     for case in diff.cases:
         for name in accepted.get(case_key(case), ()):
-            if name in case.rows and case.rows[name].class_ == "regressed":
+            if name in case.rows and case.rows[name].class_ == "regressed" and not case.rows[name].excused:
                 case.rows[name] = replace(case.rows[name], excused="accepted")
 
 

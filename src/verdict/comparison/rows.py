@@ -31,7 +31,6 @@ class RowJudge:
         self.totals = CriterionDiff()
         self._net: dict[str, int] = {}
         """By distinct input, its fixed rows less its regressed ones."""
-        self.wins = self.losses = 0
         self._picks: Counter[tuple[Value, Value, Value]] | None = (
             Counter() if isinstance(self.head, Choice) else None
         )
@@ -77,15 +76,18 @@ class RowJudge:
             totals.fixed += move > 0
             totals.regressed += move < 0
 
+    def moves(self) -> tuple[int, int]:
+        """The distinct inputs that were fixed, and those that regressed."""
+        return sum(net > 0 for net in self._net.values()), sum(net < 0 for net in self._net.values())
+
     def finish(self) -> CriterionDiff:
         totals = self.totals
         totals.distinct = len(self._net)
-        self.wins = sum(net > 0 for net in self._net.values())
-        self.losses = sum(net < 0 for net in self._net.values())
+        totals.wins, totals.losses = self.moves()
         if totals.distinct:
-            low, high = tango_interval(self.wins, self.losses, totals.distinct)
+            low, high = tango_interval(totals.wins, totals.losses, totals.distinct)
             totals.interval = round(low, 6), round(high, 6)
-            totals.p_value = mcnemar(self.wins, self.losses)
+            totals.p_value = mcnemar(totals.wins, totals.losses)
         if self._picks:
             totals.options = _option_shifts(self._picks)
         return totals

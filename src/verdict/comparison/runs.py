@@ -49,6 +49,8 @@ class Run(Struct, kw_only=True):
     dataset: str = ""
     dataset_digest: str = ""
     filtered: bool = False
+    watched: list[str] | None = None
+    """Set under --stop-early: the criteria whose test decided when to stop."""
     mock: bool = False
     model_override: str | None = None
     question_format: int = QUESTION_FORMAT

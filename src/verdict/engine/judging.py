@@ -15,11 +15,11 @@ Source = Callable[[Request, Evidence], Awaitable[Sequence[Outcome]]]
 
 
 class Engine:
-    def __init__(self, scorer: Scorer, roster: Roster) -> None:
+    def __init__(self, scorer: Scorer, roster: Roster, repeat: int = 0) -> None:
         self.scorer = scorer
         self.plan = plan = scorer.plan
-        self._screens = group_requests((slot for slot in plan.slots if slot.screens), roster)
-        self._rest = group_requests((slot for slot in plan.slots if not slot.screens), roster)
+        self._screens = group_requests((slot for slot in plan.slots if slot.screens), roster, repeat)
+        self._rest = group_requests((slot for slot in plan.slots if not slot.screens), roster, repeat)
         self.has_screens = any(check.action == "abort" for check in plan.rubric.checks)
         self.requests = self._screens + self._rest
         self.judges = list(dict.fromkeys(request.judge for request in self.requests))

@@ -14,7 +14,9 @@ from verdict.rubrics.plan import Slot
 class Request:
     """The questions of one judge that see the same inputs."""
 
-    def __init__(self, judge: Judge, slots: Sequence[Slot]) -> None:
+    def __init__(self, judge: Judge, slots: Sequence[Slot], repeat: int = 0) -> None:
+        """Each `repeat` of a request has answers of its own."""
+        self._repeat = repeat
         self.judge = judge
         self.slots = slots
         self.indices = [slot.index for slot in slots]
@@ -29,14 +31,15 @@ class Request:
         read = [digest(judge.reads(slot.question)) for slot in self.slots]
         company = None if judge.independent else read
         return [
-            digest([QUESTION_FORMAT, judge.identity, each, company, self.slots[0].sample]) for each in read
+            digest([QUESTION_FORMAT, judge.identity, each, company, self.slots[0].sample, self._repeat])
+            for each in read
         ]
 
     def only(self, places: tuple[int, ...]) -> "Request":
         if len(places) == len(self.slots):
             return self
         if places not in self._parts:
-            self._parts[places] = Request(self.judge, [self.slots[place] for place in places])
+            self._parts[places] = Request(self.judge, [self.slots[place] for place in places], self._repeat)
         return self._parts[places]
 
     def evidence(self, case: Case) -> Evidence | None:
@@ -55,7 +58,7 @@ class Request:
             return Reply([Failure(str(error))] * len(self.slots), tokens=error.tokens)
 
 
-def group_requests(slots: Iterable[Slot], roster: Roster) -> list[Request]:
+def group_requests(slots: Iterable[Slot], roster: Roster, repeat: int) -> list[Request]:
     groups: dict[tuple[Judge, tuple[str, ...], int, int], list[Slot]] = {}
     for slot in slots:
         judge, batch = roster.judge(slot.judge), 0
@@ -65,4 +68,4 @@ def group_requests(slots: Iterable[Slot], roster: Roster) -> list[Request]:
         ):
             batch += 1
         group.append(slot)
-    return [Request(judge, group) for (judge, *_), group in groups.items()]
+    return [Request(judge, group, repeat) for (judge, *_), group in groups.items()]

@@ -37,13 +37,15 @@ def diff(
     *,
     labels: CaseSource | None = None,
     challenge: str | os.PathLike[str] | None = None,
+    confirm: int = 0,
+    stop_early: bool = False,
     **options: Unpack[Options],
 ) -> Diff:
     """Compare two rubrics, runs or skills, case by case. A `base` of None is the head's locked version."""
     with Project() as project:
         result = (
             Differ.of(Session(project, options, _Logged()), base, head, cases, labels, challenge)
-            .review()
+            .review(confirm=confirm, stop_early=stop_early)
             .diff
         )
     require_answers(result.base, result.head)
@@ -62,6 +64,18 @@ async def diff_async(
     *,
     labels: CaseSource | None = None,
     challenge: str | os.PathLike[str] | None = None,
+    confirm: int = 0,
+    stop_early: bool = False,
     **options: Unpack[Options],
 ) -> Diff:
-    return await asyncio.to_thread(diff, base, head, cases, labels=labels, challenge=challenge, **options)
+    return await asyncio.to_thread(
+        diff,
+        base,
+        head,
+        cases,
+        labels=labels,
+        challenge=challenge,
+        confirm=confirm,
+        stop_early=stop_early,
+        **options,
+    )

@@ -12,17 +12,21 @@ from verdict.comparison.decision import decide
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Usage
+from verdict.comparison.sequential import keep_valid_figures
 from verdict.comparison.skills import compare_skills
 from verdict.core.errors import InputError, NotFound
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
 from verdict.judges.local import LocalJudge
+from verdict.project.attribution import attribute
+from verdict.project.confirming import confirm_flips
 from verdict.project.lock import Acceptance
 from verdict.project.references import Reference, Resolved
 from verdict.project.results import Results, challenge_of, open_run, results_of, skill_of
 from verdict.project.running import read_labels, relabelled
 from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
 from verdict.project.settings import Project
+from verdict.project.stopping import judge_until_sure
 from verdict.project.trials import Trial, challenge_path
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
@@ -124,14 +128,19 @@ class Differ:
         recorded = self._recorded(self.targets[0]) if self._replays and self.is_policy_only else None
         return self.session.estimate(self.targets, self.cases, trust_stored=self._replays, recorded=recorded)
 
-    def review(self) -> Review:
+    def review(self, *, confirm: int = 0, stop_early: bool = False) -> Review:
         session = self.session
+        if (confirm or stop_early) and any(side.challenge_id for side in self.targets):
+            raise InputError(
+                "--confirm and --stop-early are for rubrics",
+                hint="For a noisy skill, raise the challenge's `repeats`.",
+            )
         labels = (
             None
             if self.labels is None
             else read_labels(session, self.labels, [self.base.plan, self.head.plan])
         )
-        base, head = self.runs()
+        base, head = self._runs_until_sure() if stop_early and not self.is_policy_only else self.runs()
         if labels:
             base, head = (
                 session.derive(side, cases=relabelled(session, side, labels)) for side in (base, head)
@@ -141,6 +150,8 @@ class Differ:
         diff.judge_calls = sum(side.run.judge_calls for side in self._judged)
         diff.questions_asked = sum(side.run.questions_asked for side in self._judged)
         diff.usage = sum((side.run.usage for side in self._judged), Usage())
+        if confirm:
+            confirm_flips(session, diff, (base, head), confirm)
         session.project.store.answers.remember(f"base of {head.run.run_id}", base.run.run_id)
         session.project.store.runs.save(base.run, head.run)
         return review
@@ -159,6 +170,15 @@ class Differ:
             return base, self._replay(self.head, self._recorded(self.head))
         judged = iter(self._judge(self.targets) if self.targets else ())
         base, head = (side if isinstance(side, Results) else next(judged) for side in (self.base, self.head))
+        return base, head
+
+    def _runs_until_sure(self) -> tuple[Results, Results]:
+        if len(self.targets) < 2 or self.cases is None or self.labels is not None:
+            raise InputError(
+                "--stop-early asks both sides case by case",
+                hint="Name two rubrics and their cases, without --labels.",
+            )
+        base, head = self._judged[:] = judge_until_sure(self.session, self.targets, self.cases)
         return base, head
 
     def _judge(self, targets: Sequence[Target], recorded: Results | None = None) -> list[Results]:
@@ -204,6 +224,7 @@ class Differ:
         run = stored.run
         return (
             run.complete
+            and run.watched is None
             and (stored.plan_key, stored.dataset.inputs_digest)
             == (target.plan_key, self.cases.stored.inputs_digest)
             and (run.mock, run.question_format) == (target.mock, QUESTION_FORMAT)
@@ -247,6 +268,15 @@ def compare_runs(project: Project, base: Results, head: Results) -> Review:
     else:
         diff = compare(*sides, same_answers=lambda: store.runs.same_answers(base.stored, head.stored))
         diff.notes += _unread_edits(base.plan, head.plan)
+        if base.run.watched or head.run.watched:
+            if (base.run.watched, base.run.created_at) != (head.run.watched, head.run.created_at):
+                raise InputError(
+                    "A run that was stopped early is compared only with its partner",
+                    hint="Compare the rubrics again.",
+                )
+            keep_valid_figures(diff, head.run.watched or (), head.stored.dataset.size)
+        elif {"wording", "policy"} <= set(diff.differences):
+            attribute(diff, base, head)
     for accepted in project.lock.read().accepted:
         if (accepted.base, accepted.head) == (base.run.version_id, head.run.version_id):
             gate.excuse(diff, accepted.regressions, accepted.dropped)

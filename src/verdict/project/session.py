@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -30,7 +30,7 @@ from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
 from verdict.runs.reuse import Spending
-from verdict.runs.runner import CaseEngine, Job, Observer, Runner
+from verdict.runs.runner import Batch, CaseEngine, Job, Observer, Runner
 from verdict.runs.stored_cases import StoredDataset
 
 CaseSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -66,6 +66,8 @@ class CaseSet(NamedTuple):
     stored: StoredDataset
     name: str
     filtered: bool
+    labelled: frozenset[str] = frozenset()
+    """The criteria that have labels, where the cases were just read."""
 
 
 class Estimate(Struct):
@@ -94,6 +96,7 @@ class Session:
             options.get("env"),
             self.observer.note,
         )
+        self._calls = 0
         self.model = "mock" if options.get("mock") else options.get("model")
         self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
 
@@ -155,7 +158,7 @@ class Session:
         if needs_labels and not checker.labelled:
             hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."
             raise InputError(f"{dataset.name} has no label for any criterion", hint=hint)
-        return self.keep(dataset)
+        return self.keep(dataset)._replace(labelled=frozenset(checker.labelled))
 
     def keep(self, dataset: Dataset) -> CaseSet:
         return CaseSet(self.project.store.cases.add(dataset), dataset.name, dataset.filtered)
@@ -167,8 +170,12 @@ class Session:
         *,
         trust_stored: bool = False,
         recorded: Results | None = None,
+        pace: Callable[[list[Job]], Iterable[Sequence[int]]] | None = None,
     ) -> list[Results]:
-        """One run per target, not yet totalled. With `recorded`, only that run's gaps are asked."""
+        """One run per target, not yet totalled. With `recorded`, only that run's gaps are asked.
+
+        `pace` gives the positions to judge, batch by batch; by default they all are.
+        """
         store = self.project.store
         known = recorded.outcomes_at if recorded else None
         runs = [
@@ -177,9 +184,9 @@ class Session:
         jobs = [Job(target.engine, run.sheet, known) for target, run in zip(targets, runs, strict=True)]
         started = time.perf_counter()
         try:
-            self.drive(jobs, cases, trust_stored=trust_stored)
+            self.drive(jobs, cases, trust_stored=trust_stored, positions=pace(jobs) if pace else None)
             for stored in runs:
-                stored.run.complete = True
+                stored.run.complete = pace is None
         finally:
             for stored, job in zip(runs, jobs, strict=True):
                 self._account(
@@ -204,20 +211,36 @@ class Session:
         return Estimate(sum(meter.calls for meter in meters), sum(meter.questions for meter in meters), usage)
 
     def drive(
-        self, jobs: Sequence[Job], cases: CaseSet, *, trust_stored: bool = False, dry_run: bool = False
+        self,
+        jobs: Sequence[Job],
+        cases: CaseSet,
+        *,
+        trust_stored: bool = False,
+        dry_run: bool = False,
+        positions: Iterable[Sequence[int]] | None = None,
     ) -> None:
         options, store, access = self.options, self.project.store, self.roster.access
+        budget = options.get("max_calls")
         spending = Spending(
-            options.get("rerun", False), options.get("offline", False), dry_run, options.get("max_calls")
+            options.get("rerun", False),
+            options.get("offline", False),
+            dry_run,
+            None if budget is None else budget - self._calls,
+        )
+        number = cases.stored.number
+        batches: Iterable[Batch] = (
+            [partial(store.cases.with_inputs, number)]
+            if positions is None
+            else (partial(store.cases.some, number, each) for each in positions)
         )
 
         async def work() -> None:
             try:
                 runner = Runner(store, access, spending, self.observer)
-                stream = partial(store.cases.with_inputs, cases.stored.number)
                 async with loop.deadline(self._timeout):
-                    await runner.run(jobs, stream, cases.stored.size, trust_stored=trust_stored)
+                    await runner.run(jobs, batches, cases.stored.size, trust_stored=trust_stored)
             finally:
+                self._calls += sum(job.account.meter.calls for job in jobs)
                 await access.close()
 
         loop.wait(work())

@@ -60,8 +60,13 @@ def freeze_file(resolver: Resolver, path: Path, note: str | None = None) -> Froz
     )
 
 
-def fork(resolver: Resolver, parent: Resolved, to: Path, note: str | None = None) -> None:
-    """A local parent's server name passes on, so that promoting the fork replaces it."""
+def fork(
+    resolver: Resolver, parent: Resolved, to: Path, note: str | None = None, *, edited: Resolved | None = None
+) -> None:
+    """With `edited`, that is what gets written.
+
+    A local parent's server name passes on, so that promoting the fork replaces it.
+    """
     name = None if parent.card else server_name(resolver, parent)
     inherited = resolver.lock_entry(parent)
     entry = Entry(
@@ -71,7 +76,8 @@ def fork(resolver: Resolver, parent: Resolved, to: Path, note: str | None = None
         name=name,
         origin=inherited.origin if inherited else None,
     )
-    write_version(resolver, parent, to, entry)
+    write_version(resolver, edited or parent, to, entry)
+    resolver.keep(parent)
 
 
 def write_version(resolver: Resolver, resolved: Resolved, to: Path, entry: Entry) -> None:

@@ -120,3 +120,27 @@ def _inherited(rubric: Rubric, section: Struct, name: str) -> Any:
         "rater": rubric.aggregation.rater,
     }
     return inherited.get(name)
+
+
+def with_policy_of(rubric: Rubric, other: Rubric) -> Rubric:
+    """`rubric`'s questions and judges, read under `other`'s policy wherever both have the same piece."""
+
+    def blend(ours: Any, theirs: Any) -> Any:
+        if isinstance(ours, Struct) and type(ours) is type(theirs):
+            taken = {
+                field.name: getattr(theirs, field.name)
+                if field.part == "policy"
+                else blend(getattr(ours, field.name), getattr(theirs, field.name))
+                for field in fields_of(type(ours))
+            }
+            return replace(ours, **taken)
+        if isinstance(ours, tuple) and isinstance(theirs, tuple):
+            if all(isinstance(each, Criterion | Check) for each in ours + theirs):
+                by_id = {each.id: each for each in theirs}
+                return tuple(blend(each, by_id.get(each.id)) for each in ours)
+            if len(ours) == len(theirs):
+                return tuple(map(blend, ours, theirs))
+        return ours
+
+    blended: Rubric = blend(_inlined(rubric), _inlined(other))
+    return blended

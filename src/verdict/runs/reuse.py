@@ -88,6 +88,9 @@ class AnswerSource:
         elif asks_nothing:
             self._trust(judge, seat)
 
+    def start_batch(self) -> None:
+        self._pass = 1
+
     def next_pass(self, *, trust_stored: bool) -> None:
         self._pass += 1
         for judge, seat in self._seats.items():
@@ -209,7 +212,9 @@ class AnswerSource:
     async def _call(self, account: Account, request: Request, evidence: Evidence) -> Reply:
         judge, seat = request.judge, self._seats[request.judge]
         if self._calls == self._spending.max_calls:
-            raise BudgetSpent(f"Stopped at the budget of {count(self._calls, 'call')} (--max-calls)")
+            raise BudgetSpent(
+                f"Stopped at the budget that --max-calls set, after {count(self._calls, 'call')}"
+            )
         self._calls += 1
         if not seat.started:
             await self._start(judge, seat)

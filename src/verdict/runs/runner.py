@@ -24,6 +24,8 @@ GRACE_SECONDS = 10
 
 Numbered = tuple[int, Case, int]
 """A case's position, the case, and its size in bytes."""
+Batch = Callable[[], Iterable[Numbered]]
+"""Reads some cases, as often as it is called."""
 
 
 class Observer:
@@ -57,6 +59,7 @@ class Job:
     """Where its results go; nowhere in a dry run."""
     known: Callable[[int], list[Outcome]] | None = None
     """By position, outcomes recorded earlier, of which only the gaps are asked."""
+    collect: Callable[[int, Case, list[Outcome]], object] | None = None
     account: Account = field(default_factory=Account)
 
 
@@ -73,24 +76,29 @@ class Runner:
     async def run(
         self,
         jobs: Sequence[Job],
-        cases: Callable[[], Iterable[Numbered]],
+        batches: Iterable[Batch],
         size: int,
         *,
         trust_stored: bool = False,
     ) -> None:
-        """With `trust_stored`, no call is made just to learn today's model."""
+        """A batch is taken only when the one before it is done.
+
+        With `trust_stored`, no call is made just to learn today's model.
+        """
         try:
             for job in jobs:
                 for judge in job.engine.judges:
                     await self._source.seat(judge, lazily=trust_stored)
             self._observer.begin(size)
-            await self._pass(((*each, jobs) for each in cases()), size)
-            while put_off := self._put_off:
-                self._put_off = {}
-                self._source.next_pass(trust_stored=trust_stored)
-                await self._pass(
-                    ((*each, left) for each in cases() if (left := put_off.get(each[0], []))), len(put_off)
-                )
+            for cases in batches:
+                self._source.start_batch()
+                await self._pass(((*each, jobs) for each in cases()), size)
+                while put_off := self._put_off:
+                    self._put_off = {}
+                    self._source.next_pass(trust_stored=trust_stored)
+                    await self._pass(
+                        ((*each, left) for each in cases() if (left := put_off.get(each[0], []))), size
+                    )
         finally:
             self._observer.end()
             self._journal.commit()
@@ -152,6 +160,8 @@ class Runner:
                 else:
                     if job.sheet:
                         self._journal.add_result(job.sheet, position, encode_answer(outcomes))
+                    if job.collect:
+                        job.collect(position, case, outcomes)
             if position not in self._put_off:
                 self._observer.advance()
         finally:

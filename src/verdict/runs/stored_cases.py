@@ -1,6 +1,6 @@
 """The cases that runs judged. An input is kept once, however many case files hold it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from verdict.cases.case import Case
@@ -71,11 +71,15 @@ class Cases:
             for position, facts, inputs in page:
                 yield position, _whole(facts, inputs), len(inputs)
 
+    def some(self, dataset: int, positions: Iterable[int]) -> Iterator[tuple[int, Case, int]]:
+        for position in positions:
+            _, facts, inputs = self._db.execute(
+                f"{_WITH_INPUTS} AND position = ?", (dataset, position)
+            ).fetchone()
+            yield position, _whole(facts, inputs), len(inputs)
+
     def at(self, dataset: int, position: int) -> Case:
-        _, facts, inputs = self._db.execute(
-            f"{_WITH_INPUTS} AND position = ?", (dataset, position)
-        ).fetchone()
-        return _whole(facts, inputs)
+        return next(self.some(dataset, [position]))[1]
 
     def correct(self, case_digest: str, criterion: str, label: str) -> None:
         with self._db.writing():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from verdict.comparison.details import Said
 from verdict.comparison.runs import Run
+from verdict.comparison.tuning import Knob
 from verdict.core.text import rate, short
 
 WIDTH, HEIGHT, LEFT, BOTTOM, MARGIN = 760, 230, 44, 26, 14
@@ -58,6 +59,29 @@ def agreement_chart(runs: Sequence[Run]) -> Chart | None:
         line_chart(series, [(x, short(run.version_id)) for x, run in zip(places, runs, strict=True)])
         if series
         else None
+    )
+
+
+def trade_off_chart(knob: Knob) -> Chart:
+    low, high = knob.curve[0][0], knob.curve[-1][0]
+    series = {
+        name: [
+            Point((point[0] - low) / (high - low), point[at], f"at {point[0]:g}: {point[at]:.1%}")
+            for point in knob.curve
+        ]
+        for at, name in enumerate(knob.series, 1)
+    }
+    return line_chart(
+        series,
+        [
+            (
+                step / 4,
+                f"{low + (high - low) * step / 4:.2g}"
+                if high <= 1
+                else f"{low + (high - low) * step / 4:.0f}",
+            )
+            for step in range(5)
+        ],
     )
 
 

@@ -87,7 +87,15 @@ def _quotes(remarks: Iterable[object]) -> list[str]:
 def _headline(diff: Diff, remarks: Sequence[str]) -> Iterator[str]:
     yield f"### {_ICONS[wording.tone(diff)]} {wording.kind(diff)}: {wording.reading(diff)}"
     notes = [code(note, 400) for note in (*wording.structure(diff), *diff.notes)]
-    yield from _quotes([diff.mock and wording.MOCK_WARNING, wording.undecided(diff), *remarks, *notes])
+    yield from _quotes(
+        [
+            diff.mock and wording.MOCK_WARNING,
+            wording.undecided(diff),
+            *remarks,
+            *wording.remarks_on_method(diff),
+            *notes,
+        ]
+    )
     counts = [
         f"{number:,} {wording.CLASS_NAMES[name]}"
         for name, number in diff.counts.items()
@@ -101,7 +109,9 @@ def _criteria(diff: Diff) -> Iterator[str]:
     yield "\n| Criterion | Before | After | Change (95% interval) | Reading |\n| --- | --- | --- | --- | --- |"
     worst = sorted(diff.criteria.items(), key=lambda entry: -entry[1].regressed)
     for name, each in worst[:_CRITERIA_SHOWN]:
-        if each.of:
+        if each.of and diff.stopped_early:
+            yield f"| `{name}` | | | {wording.moves(each)} | {each.reading} {wording.p_value(each.p_value)} |"
+        elif each.of:
             reading = "; ".join(
                 filter(None, [f"{each.reading}, {wording.p_value(each.p_value)}", wording.decided(each)])
             )
@@ -111,7 +121,7 @@ def _criteria(diff: Diff) -> Iterator[str]:
             yield f"| `{name}` | | | {count(each.changed, 'verdict')} changed | {wording.decided(each) or 'unlabelled'} |"
     if len(worst) > _CRITERIA_SHOWN:
         yield f"| and {len(worst) - _CRITERIA_SHOWN:,} more | | | | |"
-    if diff.base.scored or diff.head.scored:
+    if diff.shows_totals:
         yield f"\nMean total: {wording.mean_total(diff.base)} → {wording.mean_total(diff.head)}"
 
 

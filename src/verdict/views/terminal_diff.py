@@ -27,6 +27,9 @@ def diff_lines(review: Review, *, everything: bool = False) -> Lines:
         for name, number in diff.counts.items()
         if number or name in ("fixed", "regressed")
     )
+    yield from (
+        f"  {line}" for remark in wording.remarks_on_method(diff) for line in wrap(remark, width() - 2)
+    )
     if diff.changes:
         yield from ("", bold(f"What changed ({len(diff.changes):,})"))
         yield from change_lines(diff.changes, None if everything else _CHANGES_SHOWN)
@@ -56,7 +59,16 @@ def _criteria(diff: Diff, everything: bool) -> Lines:
         listed.sort(key=lambda entry: (-entry[1].regressed, -entry[1].fixed - entry[1].changed))
         del listed[_CRITERIA_SHOWN:]
     for name, each in listed:
-        if each.of:
+        if each.of and diff.stopped_early:
+            rows.append(
+                [
+                    name,
+                    bold(wording.moves(each)),
+                    wording.p_value(each.p_value),
+                    tinted(each.reading, each.reading),
+                ]
+            )
+        elif each.of:
             agreement = f"{each.base_agreed:,}/{each.of:,} → {each.head_agreed:,}/{each.of:,}"
             figures = [wording.points(each), wording.interval(each), wording.p_value(each.p_value)]
             rows.append(
@@ -74,10 +86,10 @@ def _criteria(diff: Diff, everything: bool) -> Lines:
                     dim(f"{wording.decided(each) or 'unlabelled'}; {count(each.changed, 'verdict')} changed"),
                 ]
             )
-    is_labelled = any(each.of for each in diff.criteria.values())
+    is_labelled = any(each.interval for each in diff.criteria.values())
     yield from table(rows, ["", "agreement", "change", "95% interval", "", ""] if is_labelled else ())
     yield from more(len(diff.criteria) - len(listed))
-    if diff.base.scored or diff.head.scored:
+    if diff.shows_totals:
         yield f"  mean total: {wording.mean_total(diff.base)} → {wording.mean_total(diff.head)}"
 
 

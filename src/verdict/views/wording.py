@@ -11,6 +11,7 @@ from verdict.comparison.runs import Run, Usage
 from verdict.core.text import count, one_line, rate, short, spell
 
 if TYPE_CHECKING:
+    from verdict.comparison.tuning import Knob
     from verdict.wire.hub import CardNumbers
     from verdict.wire.reports import Report
 
@@ -98,6 +99,10 @@ def figures(decision: Decision) -> list[tuple[str, str]]:
     ]
 
 
+def held_out(knob: "Knob") -> str:
+    return f"{rate(*knob.before)} → {rate(*knob.after)} held out"
+
+
 def class_title(diff: Diff, name: str) -> str:
     """For a skill, a wrong answer is kept apart from a run that broke."""
     return "Broken runs" if diff.decision and name == "error" else CLASS_NAMES[name].capitalize()
@@ -111,6 +116,37 @@ def worst_first(cases: Iterable[CaseDiff]) -> list[CaseDiff]:
         return WORST_FIRST.index(case.class_), is_excused, not case.near_boundary
 
     return sorted(cases, key=rank)
+
+
+def remarks_on_method(diff: Diff) -> list[str]:
+    found = []
+    if early := diff.stopped_early:
+        how_far = (
+            f"Stopped after {count(early.asked, 'case')}, and left {early.unasked:,} unasked"
+            if early.unasked
+            else "Every case was asked"
+        )
+        found.append(
+            f"{how_far}. The p-values hold wherever a run stops; rates and intervals would not, and are left out."
+        )
+    if checked := diff.confirmation:
+        flips = count(checked.flips, "flipped row")
+        found.append(
+            f"{flips} asked {checked.repeats} more times: {checked.unstable:,} unstable, which no gate counts."
+        )
+    if diff.attribution:
+        for part, effect in (("wording", diff.attribution.wording), ("policy", diff.attribution.policy)):
+            moved = ", ".join(
+                f"{effect.counts[name]:,} {name}"
+                for name in ("fixed", "regressed", "changed")
+                if effect.counts[name] or name != "changed"
+            )
+            found.append(f"The {part} alone: {moved} ({effect.reading}).")
+    return found
+
+
+def moves(each: CriterionDiff) -> str:
+    return f"{each.fixed:,} fixed and {each.regressed:,} regressed of {each.of:,}"
 
 
 def points(each: CriterionDiff) -> str:
@@ -166,6 +202,7 @@ def remarks(run: Run) -> list[str]:
     found = (
         not run.complete and "partial",
         run.mock and "mock",
+        bool(run.watched) and "stopped early",
         run.errors and count(run.errors, "error"),
         run.needs_human and f"{run.needs_human:,} waiting",
         run.rescored_from and "rescored",

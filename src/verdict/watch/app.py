@@ -60,6 +60,7 @@ def _application(site: Site) -> web.Application:
         [
             web.get("/", get(site.runs)),
             web.get("/compare", get(site.compare)),
+            web.get("/tune", get(site.tune)),
             web.get("/state", get(lambda _: site.state(), "text/plain")),
             web.get("/labels.jsonl", get(site.corrected_cases, "application/jsonl", **download)),
             web.post("/answer", post(site.answer)),

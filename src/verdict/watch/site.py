@@ -19,6 +19,8 @@ from verdict.project.diffing import compare_runs, partner_of
 from verdict.project.results import Results, open_run
 from verdict.project.settings import Project
 from verdict.project.tasks import Task, answer_task
+from verdict.project.tuning import tune_run
+from verdict.rubrics.measures import number
 from verdict.rubrics.schema import OVERALL
 from verdict.views import charts, pages, wording
 
@@ -106,6 +108,12 @@ class Site:
             rater=getpass.getuser(),
             follow=follow,
         )
+
+    def tune(self, query: Query) -> str:
+        results = open_run(self._store, query.get("run") or "latest")
+        coverage = number(query.get("coverage", ""))
+        tuning = tune_run(results, coverage if coverage and 0 < coverage <= 1 else None)
+        return pages.render("watch/tune", run=results.run, tuning=tuning, coverage=query.get("coverage", ""))
 
     def answer(self, query: Query, form: Query) -> str:
         """Both sides get the answer where both wait: the same case is being asked about."""

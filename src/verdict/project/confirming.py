@@ -1,0 +1,85 @@
+"""`diff --confirm`: asking the flipped rows again, to tell a change from a judge's noise."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from verdict.cases.case import Case
+from verdict.comparison.details import said
+from verdict.comparison.diff import CaseDiff, Confirmation, Diff
+from verdict.comparison.runs import Judged
+from verdict.engine.judging import Engine
+from verdict.project.results import Results
+from verdict.project.session import Session, cases_of
+from verdict.rubrics.answers import Outcome
+from verdict.rubrics.plan import Slot
+from verdict.rubrics.schema import OVERALL
+from verdict.runs.runner import Job
+
+
+def confirm_flips(session: Session, diff: Diff, sides: tuple[Results, Results], repeats: int) -> None:
+    """The statistics keep the first answers. Only the rows' `excused` changes."""
+    flips = [
+        (case, names)
+        for case in diff.cases
+        if (names := [name for name, row in case.rows.items() if row.class_ in ("fixed", "regressed")])
+    ]
+    # The head first, as in a run: its answers are the likelier to be new, and so to name today's model.
+    head, base = (_repeated(session, diff, sides[side], side, flips, repeats) for side in (1, 0))
+    unstable = 0
+    for case, names in flips:
+        for name in names:
+            row, before, after = case.rows[name], base[case.id, name], head[case.id, name]
+            loser, winner = (after, before) if row.class_ == "regressed" else (before, after)
+            # An error, or a repeat by another model, excuses nothing.
+            is_whole = len(before) == len(after) == repeats
+            if is_whole and sum(loser) >= sum(winner):
+                case.rows[name] = replace(row, excused="unstable")
+                unstable += 1
+    diff.confirmation = Confirmation(repeats, sum(len(names) for _, names in flips), unstable)
+
+
+def _repeated(
+    session: Session,
+    diff: Diff,
+    results: Results,
+    side: int,
+    flips: list[tuple[CaseDiff, list[str]]],
+    repeats: int,
+) -> defaultdict[tuple[str, str], list[bool]]:
+    """By case and criterion, whether this side was right in each repeat that it decided."""
+    plan, by_position = results.plan, {case.positions[side] or 0: (case, names) for case, names in flips}
+    slots = {item.id: {each.index for each in item.raters() if isinstance(each, Slot)} for item in plan.items}
+    slots[OVERALL] = set(range(len(plan.slots)))
+    rights: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
+
+    def without_flipped(position: int) -> list[Outcome]:
+        asked = set().union(*(slots[name] for name in by_position[position][1]))
+        return [
+            None if index in asked else outcome for index, outcome in enumerate(results.outcomes_at(position))
+        ]
+
+    def collect(position: int, case: Case, outcomes: list[Outcome]) -> None:
+        entry, names = by_position[position]
+        judged = Judged(position, case, results.scorer.verdict(outcomes, case.digest))
+        for name in names:
+            answer, label = said(plan, judged, name), entry.rows[name].expected
+            if answer and answer.reading.value is not None and label is not None:
+                rights[entry.id, name].append(answer.measure.agrees(answer.reading.value, label))
+
+    jobs = [
+        Job(Engine(results.scorer, session.roster, repeat), None, without_flipped, collect)
+        for repeat in range(1, repeats + 1)
+    ]
+    if flips:
+        session.drive(jobs, cases_of(results), positions=[sorted(by_position)])
+    for job in jobs:
+        meter = job.account.meter
+        diff.judge_calls, diff.questions_asked, diff.usage = (
+            diff.judge_calls + meter.calls,
+            diff.questions_asked + meter.questions,
+            diff.usage + meter.usage(),
+        )
+        if not {model for _, model in job.account.models} <= set(results.run.models):
+            rights.clear()
+    return rights
