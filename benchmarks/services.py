@@ -59,7 +59,7 @@ def evaluate(bench):
             async with aiohttp.ClientSession() as client:
                 started = time.perf_counter()
                 for i in range(3000):
-                    body = {{"model": "m", "state": f"Message {{i}}", "questions": {{"q": {{"type": "noul", "instructions": "Q"}}}}}}
+                    body = dict(model="m", state=f"Message {{i}}", questions=dict(q=dict(type="noul", instructions="Q")))
                     async with client.post("{bench.judge.url}/v1/systemone", json=body) as reply:
                         await reply.json()
                 print((time.perf_counter() - started) / 3000)

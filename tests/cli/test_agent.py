@@ -97,3 +97,14 @@ def test_a_failed_run_is_recorded_and_never_scored(folder, versalist):
     assert (run["output"], run["commit"], run["dirty"]) == ("partial\n", commit, False)
     assert "did not end" in versalist("evaluate", "--command", "true", code=2).stderr
     versalist("compare", "--baseline", "hangs", "--candidate", "hangs", code=2)
+
+
+def test_indented_json_is_a_score_and_a_broken_verifier_takes_none_away(folder, versalist):
+    evaluated(
+        folder,
+        versalist,
+        "run",
+        "import json; print('Checking'); print(json.dumps({'score': 0.1}, indent=2))",
+    )
+    versalist("evaluate", "--command", "pyhton check_output.py", code=3)
+    assert folder.json("agent", "compare", "--baseline", "run", "--candidate", "run")["scores"] == [0.1, 0.1]

@@ -37,6 +37,8 @@ def test_a_saved_key_is_private_and_goes_to_no_other_server(folder, api, tmp_pat
     assert Api(api.url, made["key"])("GET /me")["scopes"] == ["read:rubrics", "report"]
     folder.run("keys", "create", "--name", "x", "--scope", "admin", "--workspace", "default", code=3)
     folder.run("keys", "revoke", "ci")
+    for own in ("", "scoped"):
+        folder.run("keys", "revoke", own, code=2)
     Api(api.url, made["key"])("GET /me", status=401)
     assert made["key"] not in folder.run("keys", "list").stdout
     folder.run("logout")

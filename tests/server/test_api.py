@@ -65,7 +65,7 @@ def test_no_route_crosses_workspaces(api, server, populated):
         (b'{"name": "a\\u0000"}', "NUL"),
         (b"{", ""),
         (b"\xff", ""),
-        (b"", ""),
+        (b"", "needs a JSON body"),
         (b"[" * 100_000, "nested"),
     ],
     ids=range(8),
@@ -81,6 +81,7 @@ def test_an_oversized_body_is_refused_before_it_is_read(api, server):
         )
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
     assert fetch(f"{api.url}/healthz")[0] == 200
+    assert api("GET /nope", status=404)["error"]["code"] == "not_found"
 
 
 def test_schemathesis_finds_no_server_error(folder, api, populated):

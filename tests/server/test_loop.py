@@ -9,7 +9,7 @@ from inline_snapshot import snapshot
 
 from tests.stand_ins.proxy import proxy_to
 from tests.stand_ins.runner import run_action
-from tests.support import CASES, DIFF, RUN, Folder, write_model_challenge, yes_no_case
+from tests.support import CASES, DIFF, RUBRIC, RUN, Folder, write_model_challenge, yes_no_case
 
 RECONSIDERED = [case for case in CASES if case["id"] != "broken"]
 
@@ -208,3 +208,32 @@ def test_a_skill_goes_through_the_same_loop(team, other):
     other.run("pull", "triage", "--env", "prod")
     assert other.lock["skills"]["triage"]["version_id"] == team.lock["skills"]["skills/triage"]["version_id"]
     other.run("version", "verify")
+
+
+def test_a_criterion_that_is_no_longer_judged_is_no_evidence(team):
+    both = RUBRIC + "  - {id: angry, scale: {type: binary}}\n"
+    team.write("v1.yaml", both)
+    team.write(
+        "cases.jsonl", [{"input": "[[urgent:1]] [[angry:1]]", "expected": {"urgent": True, "angry": True}}]
+    )
+    team.run("env", "create", "live", "--protected")
+    team.run("push", "v1.yaml")
+    team.run(*RUN, "--report")
+    team.run("promote", "v1.yaml", "--env", "live", "--yes")
+    for edit, flaw in (
+        ("inputs: [nothing]", "regressed more than it fixed on angry"),
+        ("judge: {type: human}", "never decided"),
+    ):
+        team.write("v2.yaml", both.replace("id: angry", f"id: angry, {edit}"))
+        team.run("push", "v2.yaml", "--name", "v1")
+        team.run(*DIFF, "--report")
+        assert flaw in team.run("promote", "v2.yaml", "--env", "live", "--yes", code=1).stderr
+
+
+def test_no_name_moves_unless_it_was_meant_to(team):
+    head = team.json("push", "v2.yaml", "--name", "intent")["version_id"]
+    team.run(*DIFF, "--report")
+    assert team.json("version", "show", "intent@latest")["version_id"] == head
+    assert "no version" in team.run("promote", f"intnet@{head}", "--env", "prod", "--yes", code=2).stderr
+    team.run("promote", "v2.yaml", "--env", "prod", "--name", "trial", code=2)
+    assert team.lock["rubrics"]["v2.yaml"]["name"] == "intent"

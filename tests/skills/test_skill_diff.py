@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SKILL_DIFF, wait_until, write_model_challenge
+from verdict.skills.challenge_files import anchored
 
 
 def is_running(pid):
@@ -138,3 +139,30 @@ def test_commands_run_in_parallel_and_end_with_the_run(folder):
         running.communicate()
     assert running.returncode == 130
     wait_until(lambda: not any(map(is_running, (folder / "pids").read_text().split())))
+
+
+def test_what_would_make_a_decision_meaningless_is_refused(folder):
+    write_model_challenge(folder)
+    base = folder.json(*SKILL_DIFF)["base"]["run_id"]
+    folder.write("skills/triage-v2/tests/cases.jsonl", (folder / "cases.jsonl").read_text())
+    folder.edit("challenge.yaml", "cases.jsonl", "skills/triage-v2/tests/cases.jsonl")
+    assert "would read the expected values" in folder.run(*SKILL_DIFF, code=2).stderr
+    write_model_challenge(folder, count=5)
+    head = folder.json(*SKILL_DIFF)["head"]["run_id"]
+    assert "different challenges" in folder.run("diff", "--base", base, "--head", head, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "anchored_as"),
+    [
+        ("python3 agent.py --fast", "python3 HERE/agent.py --fast"),
+        ("python3 'my agent' < \"agent.py\"", "python3 'HERE/my agent' < HERE/agent.py"),
+        ("./agent.py | cat > agent.py", "HERE/agent.py | cat > agent.py"),
+        ("cd $VERDICT_SKILL_DIR && python3 agent.py", "cd $VERDICT_SKILL_DIR && python3 agent.py"),
+    ],
+)
+def test_a_command_finds_the_files_beside_its_challenge(tmp_path, command, anchored_as):
+    for name in ("agent.py", "my agent", "cat", "python3"):
+        (tmp_path / name).touch()
+    expected = anchored_as.replace("HERE", str(tmp_path))
+    assert anchored(command, tmp_path) == expected

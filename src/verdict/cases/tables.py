@@ -69,9 +69,8 @@ class TableReader:
                     )
                 sheets = {name: workbook.get_sheet_by_name(name, load_merged_cells=True) for name in wanted}
         except CalamineError as error:
-            raise InvalidFile.at(
-                self._name, None, f"not a readable workbook ({error})", hint="Save it again as .xlsx."
-            ) from None
+            hint = "Delete any stray cell far from the table, and save it again as .xlsx."
+            raise InvalidFile.at(self._name, None, f"not a readable workbook ({error})", hint=hint) from None
         starts = {
             name: [row for _, row in islice(_sheet_rows(each), _HEADER_SEARCH)]
             for name, each in sheets.items()

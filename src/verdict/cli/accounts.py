@@ -11,6 +11,7 @@ from verdict.client.logins import Login, editing_logins
 from verdict.client.server import Server, normal_url, path
 from verdict.core import loop
 from verdict.core.errors import InputError
+from verdict.core.text import is_prefix
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import plain_table
 from verdict.wire.accounts import GitHubSignIn, Identity, Key, Member, NewKey, NewMember, SignInOptions
@@ -123,16 +124,19 @@ def list_keys(remote: Remote, workspace: str | None, as_json: bool) -> None:
 
 @keys.command()
 @click.argument("key_id", metavar="ID")
+@shared.yes_option
 @shared.with_remote(in_project=False)
-def revoke(remote: Remote, key_id: str) -> None:
+def revoke(remote: Remote, key_id: str, yes: bool) -> None:
     """Revoke a key, by its id or its name, on every replica within a second."""
     live = [
         key.id
         for key in remote.server.pages("/keys", Key)
-        if not key.revoked_at and (key.name == key_id or key.id.startswith(key_id))
+        if not key.revoked_at and (key.name == key_id or is_prefix(key_id, key.id))
     ]
     if len(live) > 1:
         raise InputError(f"That could be {' or '.join(live)}", hint="Give the id.")
+    if live == [remote.server.get("/me", Identity).key_id]:
+        shared.confirm("This is the key that you are using. Revoke it?", yes)
     remote.server.delete(path("keys", live[0] if live else key_id))
     say(f"Revoked {key_id}")
 

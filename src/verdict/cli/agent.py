@@ -56,10 +56,12 @@ def evaluate(reference: str, command: str, timeout: float, as_json: bool) -> Non
     """Score a run: by the `score` in the verifier's last line of JSON, else 1 for exit 0 and 0 for exit 1."""
     store = shared.project().store.agent_runs
     recorded = store.get(reference)
-    result = recorded.evaluation = agent_runs.verify_run(recorded, command, timeout)
-    store.save(recorded)
+    result = agent_runs.verify_run(recorded, command, timeout)
     if result.error:
-        raise Unavailable(f"The verifier failed: {result.error}")
+        kept = "The run keeps its earlier evaluation." if recorded.evaluation else None
+        raise Unavailable(f"The verifier failed: {result.error}", hint=kept)
+    recorded.evaluation = result
+    store.save(recorded)
     lines = [
         f"{bold(recorded.run_id)}  score {spell(result.score)}",
         *table([one_line(name), spell(score)] for name, score in result.dimensions.items()),

@@ -49,6 +49,10 @@ class DiffFlags(NamedTuple):
             raise click.UsageError("Name the new side once: as FILE, or with --head.")
         if flags.markdown and flags.as_json:
             raise click.UsageError("--markdown and --json both print to stdout; keep one.")
+        if flags.report and flags.challenge:
+            raise click.UsageError(
+                "--report is for rubrics. A skill's evidence is a release: see `verdict skill test`."
+            )
         read = {
             Path(each).resolve()
             for each in (flags.file, flags.base, flags.head, flags.data, flags.labels, flags.challenge)

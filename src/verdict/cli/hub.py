@@ -9,7 +9,7 @@ from verdict.cli import options as shared
 from verdict.cli.accounts import login
 from verdict.cli.output import say, show, show_json
 from verdict.client.server import path
-from verdict.core.text import one_line
+from verdict.core.text import is_prefix, one_line
 from verdict.project.publishing import draft_card
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import card_lines, plain_table
@@ -81,7 +81,7 @@ def withdraw(remote: Remote, publication_id: str, yes: bool) -> None:
     own = [
         each.publication_id
         for each in remote.server.pages("/hub/publications", Publication)
-        if each.publication_id.startswith(publication_id)
+        if is_prefix(publication_id, each.publication_id)
     ]
     publication_id = own[0] if len(own) == 1 else publication_id
     shared.confirm(f"Withdraw {publication_id}?", yes, only_on_a_terminal=True)

@@ -78,6 +78,8 @@ def promote(
     """
     if not (references or source):
         raise click.UsageError("Name what to promote, or give --from.")
+    if source and name:
+        raise click.UsageError("With --from, give the names as arguments rather than with --name.")
     resolver = shared.resolver(remote)
     at_hand = {} if source else sharing.promotable(resolver, references, name)
     pointers = (
@@ -86,6 +88,8 @@ def promote(
         else {key: each.version.id for key, each in at_hand.items()}
     )
     changes = apply_promotion(resolver, environment, pointers, at_hand, remark, yes=yes, override=override)
+    for key, resolved in at_hand.items():
+        sharing.remember_name(resolver, resolved, key, rename=True)
     done = [one_line(f"{environment} now runs {each.name}@{each.to}") for each in changes]
     shared.show_either(as_json, {"changes": changes}, done or "Nothing to change.")
 

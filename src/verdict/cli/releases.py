@@ -17,6 +17,7 @@ from verdict.client.server import path
 from verdict.core.errors import InputError, VerdictError
 from verdict.core.files import MB, read_text, require_absent, write_text
 from verdict.core.text import one_line
+from verdict.project.references import Resolved
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import plain_table
 from verdict.wire.environments import EnvironmentInfo
@@ -106,7 +107,7 @@ def _release(
         as_json, made, one_line(f"{made.release_id}: {skill.name} is released at {version_id}")
     )
     if environment:
-        at_hand = {skill.name: from_catalog(remote, skill.name, version_id)}
+        at_hand = {skill.name: Resolved(from_catalog(remote, skill.name, version_id).version, skill.name)}
         apply_promotion(
             shared.resolver(remote),
             environment,

@@ -22,7 +22,7 @@ from verdict.project.remote import Remote
 from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
 from verdict.views.terminal_server import plain_table
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_shareable
 from verdict.wire.governance import Comparison, NewTrial
 from verdict.wire.hub import Publication
 from verdict.wire.sweeps import ChallengeInfo, NewSkillVersion, SkillInfo
@@ -120,7 +120,7 @@ def publish(
     """Put a skill in your workspace's catalog. It stays private unless you add --public."""
     resolver, resolved = shared.resolver(remote), from_file(folder)
     version, entry, result = resolved.skill, resolver.lock_entry(resolved), {}
-    require_no_credential(version.document, resolved.name)
+    require_shareable(version, resolved.name)
     if dry_run and not public:
         raise click.UsageError("--dry-run previews what --public would show.")
     if public:
@@ -188,7 +188,7 @@ def test(
     shared.show_either(
         as_json, msgspec.to_builtins(record) | {"candidate_version_id": amendment.candidate_version_id}, lines
     )
-    if outcome in failing:
+    if outcome in failing or (failing and outcome == "reject"):
         raise GateFailed(f"{outcome} ({', '.join(record.result.reasons)})")
 
 

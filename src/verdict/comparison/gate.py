@@ -59,7 +59,7 @@ def excuse(diff: Diff, accepted: Mapping[str, Collection[str]], dropped: Collect
 
 def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
     """Why the gate fails, if it does. Raises InputError when it had nothing to look at."""
-    reasons = [reason for condition in conditions for reason in _reasons(diff, condition)]
+    reasons = list(dict.fromkeys(reason for condition in conditions for reason in _reasons(diff, condition)))
     if diff.decision is None and conditions and set(conditions) <= {"reject", "manual_review"}:
         raise InputError(
             "Only a skill's diff has a decision to fail on", hint="For a rubric, use `regressed` or `worse`."
@@ -76,11 +76,9 @@ def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
 def _reasons(diff: Diff, condition: str) -> list[str]:
     if condition in ("reject", "manual_review"):
         decision = diff.decision
-        return (
-            [f"{condition} ({', '.join(decision.reasons)})"]
-            if decision and decision.decision == condition
-            else []
-        )
+        # A gate that stops a doubt also stops a rejection.
+        is_stopped = decision and decision.decision in ("reject", condition)
+        return [f"{decision.decision} ({', '.join(decision.reasons)})"] if decision and is_stopped else []
     if condition == "worse":
         return [f"`{name}` is worse" for name, each in diff.criteria.items() if each.reading == "worse"]
     if condition == "different_conditions":

@@ -57,6 +57,9 @@ class RowJudge:
                 self.count(was_right, right, case.digest, right - was_right)
                 if self._picks is not None:
                     self._picks[label, old, new] += 1
+            elif not undecided_class(before, after):
+                totals.fixed += name == "fixed"
+                totals.regressed += name == "regressed"
         if old is None or new is None:
             if undecided := undecided_class(before, after):
                 return _row(undecided, old, new, label)

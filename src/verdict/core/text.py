@@ -44,3 +44,8 @@ def short(identifier: str) -> str:
     """An id cut to a prefix that every command accepts."""
     prefix, _, digits = identifier.partition("_")
     return f"{prefix}_{digits[:8]}" if digits else identifier
+
+
+def is_prefix(given: str, identifier: str) -> bool:
+    """At least one digit is needed: an empty variable in a script must not name the only object there is."""
+    return bool(given.partition("_")[2]) and identifier.startswith(given)

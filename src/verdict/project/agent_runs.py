@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -75,6 +76,9 @@ def verify_run(run: AgentRun, command: str, timeout: float) -> Verification:
         done = run_process(command, run.output, timeout, environment={"VERDICT_RUN_OUTPUT": str(output)})
     verification = Verification(command, verifier, done.exit_code)
     last_line = done.output.strip().rpartition("\n")[2].strip()
+    if last_line == "}":
+        # Indented JSON. Passing it over would score any such verifier by its exit code.
+        last_line = done.output[done.output.rfind("\n{") + 1 :].strip()
     if done.cut_short or done.exit_code not in (0, 1):
         verification.error = done.failure
     elif last_line.startswith("{") and '"score"' in last_line:
@@ -93,7 +97,7 @@ def compare_agent_runs(baseline: AgentRun, candidate: AgentRun, min_delta: float
             hint="Evaluate both again with the same one.",
         )
     delta = round(new - old, 9)
-    is_short = delta < min_delta or (after.exit_code == 1 and not after.gave_score)
+    is_short = not delta >= min_delta or (after.exit_code == 1 and not after.gave_score)
     status: Literal["regressed", "below_threshold", "improved", "unchanged"] = (
         "regressed"
         if delta < 0
@@ -137,10 +141,13 @@ def _take_scores(verification: Verification, line: str) -> None:
 
 
 def _named_files(command: str) -> dict[str, str]:
-    found = {}
-    for words in re.findall(r"""'([^']+)'|"([^"]+)"|([^\s;|&<>='"]+)""", command):
+    found, folder = {}, Path()
+    words = ["".join(each) for each in re.findall(r"""'([^']+)'|"([^"]+)"|([^\s;|&<>='"]+)""", command)]
+    for before, word in pairwise(["", *words]):
         with suppress(OSError, ValueError):
-            if (path := Path("".join(words))).is_file():
+            if before == "cd":
+                folder /= word
+            elif (path := folder / word).is_file():
                 found[str(path)] = sha256(path.read_bytes())
     return found
 

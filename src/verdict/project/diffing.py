@@ -260,10 +260,19 @@ def compare_runs(project: Project, base: Results, head: Results) -> Review:
     store, sides = project.store, (Side(base.run, base.plan, base), Side(head.run, head.plan, head))
     if bool(base.run.challenge_id) != bool(head.run.challenge_id):
         raise InputError("A rubric's run cannot be compared with a skill's")
+    if base.run.challenge_id != head.run.challenge_id:
+        raise InputError(
+            "The two runs are on different challenges, so no decision follows",
+            hint="Diff the two skills on one.",
+        )
     if head.run.challenge_id:
         diff, evidence = compare_skills(
             *sides, skill_changes(skill_of(store, base.run), skill_of(store, head.run))
         )
+        if any(change.path.startswith("evals/") for change in diff.changes):
+            diff.notes.append(
+                "The head also edits its evals/, so it may be judged on other cases than the base was written for."
+            )
         diff.decision = decide(evidence, challenge_of(store, head.run).policy)
     else:
         diff = compare(*sides, same_answers=lambda: store.runs.same_answers(base.stored, head.stored))

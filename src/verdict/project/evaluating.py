@@ -26,7 +26,6 @@ from verdict.project.settings import Project
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan
-from verdict.rubrics.schema import Rubric
 from verdict.rubrics.scoring import Scorer
 
 Subject = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
@@ -121,7 +120,7 @@ def _evaluator(reference: Reference, model: str | None) -> _Evaluator:
 
 
 def _identity(reference: Reference) -> object:
-    if isinstance(reference, Rubric):
+    if not isinstance(reference, str | os.PathLike):
         return id(reference)
     with suppress(OSError):
         file = Path(reference).stat()

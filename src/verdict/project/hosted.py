@@ -11,7 +11,7 @@ from verdict.project.trials import Trial
 from verdict.rubrics.versions import freeze
 from verdict.runs.runner import Observer
 from verdict.skills.bundle import Skill, thaw_skill
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_no_credential, require_shareable
 from verdict.wire.environments import VersionInfo
 from verdict.wire.governance import Amendment, Binary, DecisionRecord, NewAmendment, Progress, ProposedContent
 from verdict.wire.sweeps import ChallengeInfo, NewChallenge, SkillInfo
@@ -48,7 +48,7 @@ def propose(
     rationale: str | None,
 ) -> Amendment:
     """The base is what is released, else the latest that was published."""
-    require_no_credential(candidate.document, candidate.name)
+    require_shareable(candidate, candidate.name)
     skill = server.get(path("skills", candidate.name), SkillInfo)
     wanted = base_id or skill.released_version_id or skill.version_id
     base = thaw_skill(

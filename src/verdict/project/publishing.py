@@ -18,13 +18,13 @@ from verdict.project.session import Session
 from verdict.project.versioning import write_version
 from verdict.rubrics.plan import Plan
 from verdict.skills.bundle import Skill
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_shareable
 from verdict.wire.hub import Draft, PublicCase, PublicInput, PublicRun, require_portable
 from verdict.wire.reports import run_numbers
 
 
 def draft_of(resolver: Resolver, resolved: Resolved, slug: str, licence: str) -> Draft:
-    require_no_credential(resolved.version.document, resolved.name)
+    require_shareable(resolved.version, resolved.name)
     draft, entry = (
         Draft(slug, licence, resolved.version.id, resolved.version.document),
         resolver.lock_entry(resolved),
@@ -128,12 +128,16 @@ def pull(
     if card and card.cases and with_cases and not is_skill:
         cases_to = cases_to or to.with_suffix(".cases.jsonl")
         require_absent(cases_to)
+        if cases_to.resolve() == to.resolve():
+            raise InputError(f"The rubric and its cases cannot both go to {to}")
         dataset = collect_cases(msgspec.to_builtins(card.cases), CaseChecker([Plan(resolved.rubric)]))
         lines = msgspec.json.Encoder().encode_lines(
             [to_record(case) | {"visibility": "public"} for case in dataset]
         )
-    write_version(resolver, resolved, to, Entry(resolved.version.id, name=None if card else name))
+    written = [to]
+    require_absent(to)
     if lines and cases_to:
         write_text(cases_to, lines.decode())
-        return [to, cases_to]
-    return [to]
+        written.append(cases_to)
+    write_version(resolver, resolved, to, Entry(resolved.version.id, name=None if card else name))
+    return written

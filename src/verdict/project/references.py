@@ -78,9 +78,11 @@ class Resolver:
                 f"A rubric is a path, a reference or a `Rubric`, not a {type(reference).__name__}"
             )
         text = os.fspath(reference)
+        if "\0" in text:
+            raise InputError(f"{quoted(text)} is no reference: it holds a NUL character")
         if text.startswith("git:"):
             return self._from_git(text, beside)
-        if Path(text).is_file() or (Path(text) / MAIN).exists():
+        if os.path.isfile(text) or os.path.exists(Path(text, MAIN)):
             return from_file(Path(text))
         is_name = (
             self._environment
@@ -134,7 +136,7 @@ class Resolver:
     def of_run(self, run: Run) -> Resolved:
         """The version that a run judged, with the file or the name that it went by then."""
         found = replace(self.resolve(run.version_id), name=run.name)
-        if Path(run.name).is_file():
+        if os.path.isfile(run.name):
             return replace(found, path=Path(run.name))
         return (
             replace(found, server_name=parts[1])

@@ -14,7 +14,7 @@ from verdict.project import git
 from verdict.project.references import Resolved, Resolver, from_file
 from verdict.project.versioning import freeze_file, given_name, server_name
 from verdict.wire.base import ApiError, Name
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_no_credential, require_shareable
 from verdict.wire.environments import MovePreview, Upload, VersionInfo, Wish
 from verdict.wire.reports import (
     ComparisonNumbers,
@@ -28,14 +28,17 @@ from verdict.wire.reports import (
 
 def push(resolver: Resolver, path: Path, name: str | None, note: str | None) -> VersionInfo:
     file = from_file(path)
-    require_no_credential(file.version.document, file.name)
+    require_shareable(file.version, file.name)
+    require_no_credential(note or "", "The note")
     freeze_file(resolver, path, note)
-    return upload(resolver, file, name_for(resolver, file, name))
+    info = upload(resolver, file, name_for(resolver, file, name))
+    remember_name(resolver, file, info.name, rename=True)
+    return info
 
 
 def upload(resolver: Resolver, resolved: Resolved, name: str) -> VersionInfo:
     remote, version, entry = resolver.remote, resolved.version, resolver.lock_entry(resolved)
-    require_no_credential(version.document, resolved.name)
+    require_shareable(version, resolved.name)
     body = Upload(
         name,
         version.id,
@@ -43,9 +46,7 @@ def upload(resolver: Resolver, resolved: Resolved, name: str) -> VersionInfo:
         entry.ancestor_id if entry else None,
         entry.note if entry else None,
     )
-    info = remote.server.post(remote.route("versions"), body, VersionInfo, repeatable=True)
-    _remember_name(resolver, resolved, name, rename=True)
-    return info
+    return remote.server.post(remote.route("versions"), body, VersionInfo, repeatable=True)
 
 
 def name_for(resolver: Resolver, resolved: Resolved, given: str | None) -> str:
@@ -85,7 +86,10 @@ def preview_promotion(
     resolver: Resolver, environment: str, pointers: dict[str, str], at_hand: dict[str, Resolved]
 ) -> list[MovePreview]:
     """Uploads those of the versions `at_hand` that the server lacks."""
-    remote, waiting = resolver.remote, dict(at_hand)
+    remote, waiting = (
+        resolver.remote,
+        {name: each for name, each in at_hand.items() if each.server_name is None},
+    )
     while True:
         try:
             route = remote.route("environments", environment, "promotion-previews")
@@ -97,7 +101,12 @@ def preview_promotion(
 
 
 def report_run(
-    resolver: Resolver, run: Run, name: str | None, comparison: ComparisonNumbers | None = None
+    resolver: Resolver,
+    run: Run,
+    name: str | None,
+    comparison: ComparisonNumbers | None = None,
+    *,
+    is_base: bool = False,
 ) -> str:
     """Returns the name that it was reported under."""
     if run.mock or not run.complete:
@@ -110,26 +119,26 @@ def report_run(
             hint="A skill's evidence is a release: see `verdict skill test`.",
         )
     remote, resolved = resolver.remote, resolver.of_run(run)
-    body = NewReport(name_for(resolver, resolved, name), run_numbers(run), provenance(), comparison)
+    body = NewReport(name_for(resolver, resolved, name), run_numbers(run), provenance(), comparison, is_base)
     try:
         remote.server.post(remote.route("reports"), body, Report, repeatable=True)
     except ApiError as error:
         if error.code != "version_not_found":
             raise
-        require_no_credential(resolved.version.document, resolved.name)
+        require_shareable(resolved.version, resolved.name)
         body.document = resolved.version.document
         remote.server.post(remote.route("reports"), body, Report, repeatable=True)
-    _remember_name(resolver, resolved, body.name, rename=False)
+    remember_name(resolver, resolved, body.name, rename=False)
     return body.name
 
 
 def report_diff(resolver: Resolver, diff: Diff, name: str | None) -> str:
-    """The base goes first and under the head's name, so that the head is that name's latest version."""
+    """Both runs go under one name."""
     if diff.mock:
         raise InputError("A mock run is never reported")
     base, head = resolver.of_run(diff.base), resolver.of_run(diff.head)
     name = name_for(resolver, head, name or given_name(resolver, head) or given_name(resolver, base))
-    report_run(resolver, diff.base, name)
+    report_run(resolver, diff.base, name, is_base=diff.base.version_id != diff.head.version_id)
     return report_run(resolver, diff.head, name, comparison_numbers(diff))
 
 
@@ -153,7 +162,7 @@ def provenance() -> Provenance:
     )
 
 
-def _remember_name(resolver: Resolver, resolved: Resolved, name: str, *, rename: bool) -> None:
+def remember_name(resolver: Resolver, resolved: Resolved, name: str, *, rename: bool) -> None:
     entry = resolver.lock_entry(resolved)
     if resolved.path and entry and entry.name != name and (rename or entry.name is None):
         with resolver.project.lock.editing() as lock:

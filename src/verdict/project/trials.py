@@ -84,6 +84,7 @@ class Trial:
             )
             version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
             if side:
+                self._require_no_answers_in(side)
                 session.resolver.keep(side)
             targets.append(
                 Target(
@@ -98,6 +99,16 @@ class Trial:
                 )
             )
         return targets
+
+    def _require_no_answers_in(self, side: Resolved) -> None:
+        cases, folder = self.source.cases, side.path and side.path.resolve()
+        if not (isinstance(cases, Path) and folder and cases.resolve().is_relative_to(folder)):
+            return
+        if cases.resolve().relative_to(folder).as_posix() in side.skill.agent_files:
+            raise InputError(
+                f"{cases} is inside the skill, so the agent would read the expected values",
+                hint="Move it to the skill's evals/ folder, or out of the skill.",
+            )
 
     def _agent(self, sides: Sequence[Resolved | None]) -> Judge:
         conditions, access = self.challenge.conditions, self.session.roster.access

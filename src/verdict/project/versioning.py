@@ -169,7 +169,7 @@ def verify(resolver: Resolver, paths: list[Path]) -> list[Verified]:
     entries = project.lock.read().entries
     if not entries:
         raise NotFound("Nothing is locked yet", hint="Lock a rubric with `verdict version freeze FILE`.")
-    keys = [project.relative(path) for path in paths] or list(entries)
+    keys = [project.relative(path.parent if path.name == MAIN else path) for path in paths] or list(entries)
     if unlocked := [key for key in keys if key not in entries]:
         raise NotFound(
             f"{unlocked[0]} is not in verdict.lock", hint=f"Lock it: verdict version freeze {unlocked[0]}"

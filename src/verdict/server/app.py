@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable
 from importlib.metadata import version
+from typing import Any
 
 import uvicorn
 from litestar import Litestar, Router, get
@@ -23,6 +24,7 @@ from verdict.server.governance import pages as governance_pages
 from verdict.server.hub import pages as hub_pages
 from verdict.server.hub import publishing
 from verdict.server.learning import tracks
+from verdict.server.routing import AnyRequest
 from verdict.server.skills import catalog as skills
 from verdict.server.sweeps import challenges, rollouts, sweeps
 from verdict.server.sweeps import pages as sweep_pages
@@ -56,6 +58,12 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
+@get("/openapi.json", include_in_schema=False, sync_to_thread=True, cache=True)
+def describe(request: AnyRequest) -> dict[str, Any]:
+    # Litestar's own route for this would answer every unknown path beside it with HTML.
+    return request.app.openapi_schema.to_schema()
+
+
 def create_app(site: Site) -> Litestar:
     schemes = {
         "bearer": SecurityScheme("http", scheme="bearer"),
@@ -68,6 +76,7 @@ def create_app(site: Site) -> Litestar:
                 API,
                 route_handlers=[
                     poll.poll,
+                    describe,
                     *(handler for module in _ROUTES for handler in module.api.handlers),
                 ],
             ),
@@ -84,7 +93,6 @@ def create_app(site: Site) -> Litestar:
         openapi_config=OpenAPIConfig(
             "Verdict",
             version("verdict-loop"),
-            path=API,
             components=Components(security_schemes=schemes),  # type: ignore[arg-type]
             render_plugins=[JsonRenderPlugin()],
             use_handler_docstrings=True,

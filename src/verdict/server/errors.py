@@ -36,6 +36,8 @@ def _as_refusal(exception: Exception) -> ApiError:
     if isinstance(exception, HTTPException) and exception.status_code < 500:
         status = exception.status_code
         faults = exception.extra if isinstance(exception.extra, list) else []
+        if faults and faults[0]["message"] == "'data'":
+            return ApiError(status, "invalid_request", "The request needs a JSON body")
         if faults:
             message = "; ".join(f"{fault.get('key', 'body')}: {fault['message']}" for fault in faults)
             return ApiError(status, "invalid_request", message, field=faults[0].get("key"))

@@ -1,5 +1,6 @@
 """Reading a challenge.yaml, or a skill's evals/evals.json."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -76,16 +77,22 @@ def anchored(command: str, folder: Path) -> str:
     """The command runs in a fresh folder, so the files that it names beside the challenge get their full paths."""
 
     def full_path(word: re.Match[str]) -> str:
+        name = word[0].strip("'\"")
+        # A bare word in first place is a program on PATH, and one after `>` is to be written.
+        before = command[: word.start()].rstrip()
+        is_file_name = not before.endswith(">") and (
+            "/" in name or before[-1:] not in ("", ";", "|", "&", "(")
+        )
         return (
-            shlex.quote(str((folder / word[0]).absolute()))
-            if word[1] and (folder / word[0]).is_file()
+            shlex.quote(str((folder / name).absolute()))
+            if is_file_name and os.path.isfile(folder / name)
             else word[0]
         )
 
-    return re.sub(
-        r"""'[^']*'|"[^"]*"|(?<![^\s;|&(])(?<!> )([\w-]*[./][\w./-]{1,200})(?![^\s;|&)])""",
-        full_path,
-        command,
+    # After a `cd`, a name means a file in that folder.
+    head, cd, rest = [*re.split(r"(?<![\w./-])(cd\s)", command, maxsplit=1), "", ""][:3]
+    return (
+        re.sub(r"""(?<![^\s;|&(<])('[^']*'|"[^"$`]*"|[\w./-]+)(?![^\s;|&)])""", full_path, head) + cd + rest
     )
 
 

@@ -27,6 +27,7 @@ class Key(Struct, omit_defaults=True):
 
 
 class Identity(Struct):
+    key_id: str
     actor: str
     workspace: str
     owner: str

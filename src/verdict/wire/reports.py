@@ -73,6 +73,8 @@ class NewReport(Request):
     provenance: Provenance
     comparison: ComparisonNumbers | None = None
     """With `run` as its head."""
+    is_base: bool = False
+    """The old side of a comparison, which must not become the name's latest version."""
     document: str | None = None
     """The version, for a server that lacks it."""
 

@@ -1,5 +1,6 @@
 """Keys, and the workspaces that they open."""
 
+import logging
 import secrets
 from collections.abc import Iterable
 from typing import Any
@@ -22,7 +23,13 @@ api = Routes("Keys")
 @api("GET /me")
 def identify(call: Call) -> Identity:
     caller = call.caller
-    return Identity(caller.actor, caller.workspace, caller.owner, caller.listed_scopes)
+    return Identity(
+        call.one(keys, "key", number=caller.key).id,
+        caller.actor,
+        caller.workspace,
+        caller.owner,
+        caller.listed_scopes,
+    )
 
 
 @api("POST /keys", "admin", status=201)
@@ -76,7 +83,13 @@ def ensure_operator(site: Site, given: str | None) -> str | None:
     with site.call(Caller(FIRST_WORKSPACE, "", "", frozenset()), writes=True) as call:
         if not call.first(workspaces, name=FIRST_WORKSPACE):
             call.insert(workspaces, name=FIRST_WORKSPACE, may_use_models=True, created_at=timestamp())
-        elif not given or call.db.execute(sa.select(keys).filter_by(hash=hashed(given))).first():
+        elif not given:
+            return None
+        elif known := call.db.execute(sa.select(keys).filter_by(hash=hashed(given))).first():
+            if known.revoked_at:
+                logging.getLogger("verdict").warning(
+                    "VERDICT_ADMIN_KEY holds a revoked key. Set a new value to get an admin key."
+                )
             return None
         revoke(call, keys.c.is_operator)
         key = issue_key(

@@ -43,12 +43,16 @@ def missing_evidence(call: Call, environment: Row, name: str, version_id: str) -
 def _flaw(head: RunNumbers, comparison: ComparisonNumbers) -> str | None:
     runs, counts = (comparison.base, head), comparison.counts
     worse = [name for name, each in comparison.criteria.items() if each.regressed > each.fixed]
+    labelled = (name for name, each in comparison.base.agreement.items() if each.of)
+    lost = comparison.unguarded or [
+        name for name in labelled if name in comparison.criteria and not comparison.criteria[name].of
+    ]
     flaws = {
         "was on only some of the cases": any(run.filtered for run in runs) or counts.get("missing"),
         "had no labels": not any(each.of for each in comparison.criteria.values()),
         "had errors": any(run.errors for run in runs),
         "was not on the rubric's own models": not all(run.own_models for run in runs),
         f"regressed more than it fixed on {', '.join(worse)}": worse,
-        f"dropped the labelled {', '.join(comparison.unguarded)}": comparison.unguarded,
+        f"dropped, or never decided, the labelled {', '.join(lost)}": lost,
     }
     return next((f"the latest {flaw}" for flaw, found in flaws.items() if found), None)

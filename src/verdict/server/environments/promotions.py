@@ -178,8 +178,8 @@ def _latest_standing(call: Call, environment: Row, name: str) -> Row:
     if change is None or change.from_id is None:
         raise conflict(
             "nothing_to_roll_back",
-            f"`{name}` has no earlier version in `{environment.name}`",
-            "To stop running it, use `verdict env unset`.",
+            f"`{environment.name}` ran no version of `{name}` just before this one",
+            "Promote the version that you want, or stop running it with `verdict env unset`.",
         )
     if not _is_uploaded(call, environment, name, change.from_id):
         raise conflict(

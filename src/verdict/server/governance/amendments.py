@@ -16,7 +16,7 @@ from verdict.server.versions import shelves
 from verdict.server.versions.tables import uploads
 from verdict.skills.bundle import MAIN, edited, thaw_skill
 from verdict.wire.base import Page
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_shareable
 from verdict.wire.environments import Upload
 from verdict.wire.governance import Amendment, Binary, Finding, NewAmendment, NewFinding
 
@@ -96,12 +96,12 @@ def create_amendment(call: Call, data: NewAmendment) -> Amendment:
         candidate = edited(
             base, changes | ({} if content.skill_md is None else {MAIN: content.skill_md}), "the candidate"
         )
-        require_no_credential(candidate.document, "it")
+        require_shareable(candidate, "the candidate")
     if candidate.id == base.id:
         raise invalid("proposed_content", "it does not differ from the base")
     if not call.first(uploads, subject=skill.number, version_id=candidate.id):
         upload = Upload(skill.name, candidate.id, candidate.document, base.id, data.rationale[:2000])
-        shelves.shelve(call, shelves.CATALOG, upload, skill.description, is_candidate=True)
+        shelves.shelve(call, shelves.CATALOG, upload, skill.description, is_aside=True)
     amendment = Amendment(
         random_id("amendment"),
         skill.id,

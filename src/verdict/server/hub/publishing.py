@@ -69,20 +69,25 @@ def publish(call: Call, data: Approved) -> Publication:
 @api("GET /hub/publications", "publish", "write:skills")
 def list_publications(call: Call, cursor: Cursor = None) -> Page[Publication]:
     """The workspace's own, withdrawn ones too."""
-    return call.page(_LISTED.filter_by(publisher=call.workspace), cursor, _info)
+    return call.page(
+        _LISTED.where(
+            (publications.c.publisher == call.workspace) | (publications.c.owner == call.caller.owner)
+        ),
+        cursor,
+        _info,
+    )
 
 
 @api("DELETE /hub/publications/{publication_id}", "publish", "write:skills")
 def withdraw(call: Call, publication_id: str) -> None:
     """Its content is erased. The server's first admin may take anyone's down."""
     row = call.db.execute(_LISTED.filter_by(id=publication_id)).first()
-    if row is None or not (row.publisher == call.workspace or call.caller.is_operator):
+    is_ours = row is not None and (row.publisher == call.workspace or row.owner == call.caller.owner)
+    if row is None or not (is_ours or call.caller.is_operator):
         raise not_found("publication", publication_id)
     call.caller.require("publish" if row.kind == "rubric" else "write:skills")
     if not row.withdrawn_at:
-        call.update(
-            publications, row, withdrawn_at=timestamp(), taken_down=row.publisher != call.workspace, card=""
-        )
+        call.update(publications, row, withdrawn_at=timestamp(), taken_down=not is_ours, card="")
         _mark_latest(call, row)
 
 

@@ -27,7 +27,12 @@ def add_report(call: Call, project: str, data: NewReport) -> Report:
         if data.document is None:
             raise not_found("version", f"{data.name}@{run.version_id}")
         parent_id = data.comparison.base.version_id if data.comparison else None
-        shelves.shelve_upload(call, number, Upload(data.name, run.version_id, data.document, parent_id))
+        shelves.shelve_upload(
+            call,
+            number,
+            Upload(data.name, run.version_id, data.document, parent_id),
+            is_aside=data.is_base and subject is not None,
+        )
     base = data.comparison.base if data.comparison else None
     identity = {"project": number, "run_id": run.run_id, "base_run_id": base.run_id if base else ""}
     if earlier := call.first(reports, **identity):

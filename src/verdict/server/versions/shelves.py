@@ -8,7 +8,7 @@ from verdict.server.versions.tables import subjects, uploads, versions
 from verdict.skills.bundle import Skill
 from verdict.skills.versions import Version, kind_of, thaw_version
 from verdict.wire.base import Page
-from verdict.wire.credentials import require_no_credential
+from verdict.wire.credentials import require_shareable
 from verdict.wire.environments import Subject, Upload, VersionInfo
 
 CATALOG = -1
@@ -21,11 +21,11 @@ def verified(version_id: str, document: str) -> Version:
         raise invalid("version_id", "must be a rubric's or a skill's")
     with blaming("document"):
         version = thaw_version(version_id, document)
-        require_no_credential(version.document, "it")
+        require_shareable(version, "the upload")
     return version
 
 
-def shelve_upload(call: Call, shelf: int, upload: Upload) -> Row:
+def shelve_upload(call: Call, shelf: int, upload: Upload, *, is_aside: bool = False) -> Row:
     version = verified(upload.version_id, upload.document)
     description = version.description if isinstance(version, Skill) else version.rubric.name or ""
     return shelve(
@@ -33,10 +33,11 @@ def shelve_upload(call: Call, shelf: int, upload: Upload) -> Row:
         shelf,
         Upload(upload.name, version.id, version.document, upload.parent_id, upload.note),
         description,
+        is_aside=is_aside,
     )
 
 
-def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_candidate: bool = False) -> Row:
+def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_aside: bool = False) -> Row:
     """Makes it the subject's latest version, also when it was there before. Returns the subject."""
     kind, description = kind_of(upload.version_id), description.replace("\0", "")[:1024]
     subject = call.first(subjects, shelf=shelf, name=upload.name)
@@ -52,7 +53,7 @@ def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_candi
         subject = call.update(subjects, subject, description=description)
     keep_document(call, upload.version_id, upload.document)
     earlier = call.first(uploads, subject=subject.number, version_id=upload.version_id)
-    if earlier and earlier == call.first(uploads, subject=subject.number, is_candidate=False):
+    if earlier and earlier == call.first(uploads, subject=subject.number, is_aside=False):
         return subject
     values = {
         "parent_id": upload.parent_id,
@@ -63,9 +64,7 @@ def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_candi
     if earlier:
         call.delete(uploads, earlier)
         values |= {"parent_id": earlier.parent_id, "note": upload.note or earlier.note}
-    call.insert(
-        uploads, subject=subject.number, version_id=upload.version_id, is_candidate=is_candidate, **values
-    )
+    call.insert(uploads, subject=subject.number, version_id=upload.version_id, is_aside=is_aside, **values)
     return subject
 
 
@@ -92,7 +91,7 @@ def find_subject(call: Call, shelf: int, name: str, what: str = "rubric or skill
 def find_upload(call: Call, subject: Row, reference: str) -> Row:
     """By `latest`, an id, or a prefix that only one id has."""
     if reference == "latest":
-        found = [call.first(uploads, subject=subject.number, is_candidate=False)]
+        found = [call.first(uploads, subject=subject.number, is_aside=False)]
     else:
         is_match = uploads.c.version_id.between(reference, reference + "z")
         found = list(call.db.execute(call.rows(uploads, is_match, subject=subject.number).limit(2)))

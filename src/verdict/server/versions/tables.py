@@ -32,7 +32,8 @@ uploads = table(
     text("note", optional=True),
     text("actor"),
     text("at"),
-    flag("is_candidate"),
+    # An amendment's candidate, or a report's base: kept, and never `latest`.
+    flag("is_aside"),
     sa.UniqueConstraint("subject", "version_id"),
     sa.Index(None, "subject", "number"),
     sa.Index(None, "workspace", "version_id"),

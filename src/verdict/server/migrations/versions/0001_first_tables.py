@@ -422,7 +422,7 @@ def upgrade() -> None:
         sa.Column("note", sa.Text(), nullable=True),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("at", sa.Text(), nullable=False),
-        sa.Column("is_candidate", sa.Boolean(), nullable=False),
+        sa.Column("is_aside", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["subject"], ["subjects.number"], name=op.f("fk_uploads_subject"), ondelete="CASCADE"
         ),
