@@ -11,7 +11,7 @@ from verdict.server.database import Database
 database, serializer = Database(sys.argv[1]), DBOSPortableJSONSerializer()
 connection = {
     "system_database_url": database.url,
-    "system_database_engine": database.engine,
+    "system_database_engine": database.jobs_engine(),
     "serializer": serializer,
 }
 DBOS(

@@ -3,7 +3,7 @@
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,12 +53,29 @@ class Database:
         if not self.is_sqlite and scheme not in ("postgres", "postgresql", "postgresql+psycopg"):
             raise InputError("The database must be postgresql://… or sqlite:///…")
         self.url = url if self.is_sqlite else f"postgresql+psycopg://{rest}"
-        self.engine = self.new_engine()
-        self._autocommit = self.new_engine(isolation_level="AUTOCOMMIT", pool_pre_ping=False)
-        # SQLite makes a waiting writer sleep and poll. A lock here hands over at once.
-        self._write_turn = threading.Lock() if self.is_sqlite else nullcontext()
+        self.engine = self._new_engine()
+        self._jobs_turn = threading.RLock()
+        self._autocommit = self.jobs_engine(isolation_level="AUTOCOMMIT", pool_pre_ping=False)
 
-    def new_engine(self, **options: Any) -> sa.Engine:
+    def jobs_engine(self, **options: Any) -> sa.Engine:
+        """For the many short writes of jobs. SQLite makes a waiting writer sleep and poll; a lock hands over at once."""
+        engine = self._new_engine(**options)
+        if not self.is_sqlite:
+            return engine
+
+        @sa.event.listens_for(engine, "checkout")
+        def take_turn(_: object, record: Any, __: object) -> None:
+            record.record_info["has_turn"] = self._jobs_turn.acquire()
+
+        @sa.event.listens_for(engine, "checkin")
+        def end_turn(_: object, record: Any) -> None:
+            # A connection that failed to open is checked in without having been checked out.
+            if record.record_info.pop("has_turn", False):
+                self._jobs_turn.release()
+
+        return engine
+
+    def _new_engine(self, **options: Any) -> sa.Engine:
         if not self.is_sqlite:
             options = {
                 "pool_size": 8,
@@ -104,7 +121,7 @@ class Database:
     @contextmanager
     def at_once(self) -> Iterator[sa.Connection]:
         """For a single statement, which needs no transaction of its own."""
-        with self._write_turn, self._autocommit.connect() as db:
+        with self._autocommit.connect() as db:
             yield db
 
     def migrate(self) -> None:

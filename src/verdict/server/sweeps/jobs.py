@@ -32,7 +32,7 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     database, serializer = site.database, DBOSPortableJSONSerializer()
     # On SQLite a restart finds its own unfinished jobs by this id. On PostgreSQL the other workers do.
     worker_id = "embedded" if database.is_sqlite else random_id("worker")
-    performer, engine, stopped = Performer(database), database.new_engine(), threading.Event()
+    performer, engine, stopped = Performer(database), database.jobs_engine(), threading.Event()
     retention = number_setting("VERDICT_TRACE_DAYS", 30) * 24 * 3600
     DBOS(
         config={
