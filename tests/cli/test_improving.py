@@ -192,9 +192,11 @@ def test_a_draft_is_a_fork_ready_for_diff_and_never_sees_evaluation_cases(folder
         content = json.dumps({"rationale": "Overdue refunds were missed.", "find": find, "replace": replace})
         judge.set(canned=[[200, {}, {"choices": [{"message": {"content": content}}]}]])
 
+    assert "is inside" in folder.run(*command[:-1], "skills/triage/draft", code=2).stderr
     for edit, message in [
         (("Be brief.", "Be  brief."), "unchanged"),
         (("name: triage", "name: ?"), "breaks the skill"),
+        (("name: triage", "name: other"), "renamed"),
         (("absent", "x"), "0 times"),
     ]:
         replying(*edit)

@@ -2,6 +2,7 @@ import base64
 import copy
 import hashlib
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -280,3 +281,20 @@ def test_the_same_from_the_command_line(hosted, team, api):
     for name in ("package.json", "lineage.json", "certificate.json"):
         team.run("release", "verify", name, "--key", "keys.txt")
     api.with_scopes("report")("GET /me/tracks/skills/certificate", status=409)
+
+
+def test_a_test_that_scored_nothing_names_the_cause_and_cannot_be_approved(hosted, api, team, judge):
+    judge.set(canned=[[400, {}, {"error": {"message": "No such model"}}]] * 12)
+    failed = team.run("skill", "test", "skills/triage-v2", "--challenge", "triage", code=3)
+    assert "No such model" in failed.stderr
+    comparison_id = re.search(r"comparison_\w+", failed.stderr)[0]
+    decision_id = api(f"GET /governance/comparisons/{comparison_id}")["decision_id"]
+    assert "nothing to review" in team.run("release", "approve", decision_id, "--note", "Fine", code=2).stderr
+
+
+def test_nothing_is_signed_if_the_package_cannot_be_written(hosted, api, team):
+    decision = hosted.decide(hosted.amend())
+    team.run("release", "create", decision["decision_id"], "--to", "cases.jsonl/release.json", code=2)
+    assert api("GET /governance/releases")["items"] == []
+    team.run("release", "create", decision["decision_id"], "--to", "release.json")
+    team.run("release", "verify", "release.json", "--key", hosted.public_key)

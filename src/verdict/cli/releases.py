@@ -1,5 +1,7 @@
 """`release`."""
 
+import os
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
@@ -15,7 +17,7 @@ from verdict.cli.promoting import apply_promotion
 from verdict.cli.skills import from_catalog
 from verdict.client.server import path
 from verdict.core.errors import InputError, VerdictError
-from verdict.core.files import MB, read_text, require_absent, write_text
+from verdict.core.files import MB, read_text, replacing, require_absent, write_text
 from verdict.core.text import one_line
 from verdict.project.references import Resolved
 from verdict.project.remote import Remote
@@ -97,12 +99,13 @@ def _release(
     if environment:
         remote.server.get(remote.route("environments", environment, "pointers"), EnvironmentInfo)
     shared.confirm(f"Sign this {action} of {skill.name}?", yes, only_on_a_terminal=True)
-    made = remote.server.post(
-        "/governance/releases", NewRelease(decision_id, skill.release_id, action, remark), Release
-    )
+    with replacing(to) if to else nullcontext() as file:
+        made = remote.server.post(
+            "/governance/releases", NewRelease(decision_id, skill.release_id, action, remark), Release
+        )
+        if file:
+            file.write(msgspec.json.format(msgspec.json.encode(made.package)).decode() + "\n")
     version_id = made.package.manifest["version_id"]
-    if to:
-        write_text(to, msgspec.json.format(msgspec.json.encode(made.package)).decode() + "\n")
     shared.show_either(
         as_json, made, one_line(f"{made.release_id}: {skill.name} is released at {version_id}")
     )
@@ -199,7 +202,7 @@ def verify(file: Path, given: tuple[str, ...], as_json: bool) -> None:
     trusted = [
         key
         for each in given
-        for key in (read_text(Path(each), MB).split() if Path(each[:255]).is_file() else [each])
+        for key in (read_text(Path(each), MB).split() if os.path.isfile(each) else [each])
     ]
     try:
         manifests = verify_file(parse_json(read_text(file, 1024 * MB)), trusted)

@@ -13,7 +13,7 @@ from verdict.cli.improving import draft
 from verdict.cli.output import Progress, note
 from verdict.cli.promoting import show_pulled
 from verdict.client.server import path
-from verdict.core.errors import GateFailed
+from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import one_line
 from verdict.project import hosted, publishing
 from verdict.project.fetching import fetch_version
@@ -177,10 +177,12 @@ def test(
     )
     note(f"Registered: {server.url}/comparisons/{comparison.comparison_id}")
     record = hosted.await_decision(server, comparison.comparison_id, Progress())
+    if not record.result.figures.pairs:
+        raise Unavailable("No case was scored on both sides", hint="Mend the cause above, and test again.")
     outcome = record.result.decision
     next_step = {"promote": "create", "manual_review": "approve --note WHY"}.get(outcome)
     lines = [
-        f"{tinted(outcome, outcome, bold=True)}  {one_line(record.decision_id)}",
+        f"{tinted(outcome, outcome, bold=True)}  {one_line(f'{record.decision_id} on {record.amendment_id}')}",
         "",
         *decision_lines(record.result),
     ]

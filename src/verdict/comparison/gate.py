@@ -32,7 +32,7 @@ def require_whole(conditions: Collection[str]) -> None:
     if per_case := [name for name in conditions if name in PER_CASE]:
         raise InputError(
             f"--stop-early leaves cases unasked, so it cannot gate on `{per_case[0]}`",
-            hint="Use --fail-on worse.",
+            hint="Drop --stop-early, or use --fail-on worse, which catches only large falls.",
         )
 
 

@@ -9,14 +9,14 @@ from msgspec import Struct
 from verdict.cases.case import inputs_text
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
-from verdict.core.files import require_absent
+from verdict.core.text import short
 from verdict.judges.access import Access
 from verdict.judges.base import CallFailed
 from verdict.judges.chat import Chat, Completion, Turn
 from verdict.judges.embedded_json import final_object
 from verdict.project.references import Resolved, Resolver
 from verdict.project.results import Results, challenge_of
-from verdict.project.versioning import fork
+from verdict.project.versioning import fork, require_room_for_fork
 from verdict.rubrics.changes import Change
 from verdict.skills.bundle import MAIN, Skill, edited
 from verdict.skills.challenge import MODEL_PATTERN
@@ -61,12 +61,12 @@ class Drafted(Struct):
 def draft_skill(
     resolver: Resolver, parent: Resolved, results: Results, model: str | None, to: Path
 ) -> Drafted:
-    require_absent(to)
+    require_room_for_fork(parent, to)
     skill, run = parent.skill, results.run
     if run.version_id != skill.id or run.mock:
         raise InputError(
             f"{run.run_id} is not a real run of {parent.name} as it is now",
-            hint="See `verdict runs list`, or diff it first.",
+            hint=f"It ran {run.name} ({short(run.version_id)}). Choose one from `verdict runs list`, or diff first.",
         )
     model = model or challenge_of(results.store, run).conditions.model or ""
     if not re.fullmatch(MODEL_PATTERN, model):
@@ -136,9 +136,12 @@ def _applied(skill: Skill, edit: _Edit) -> Skill:
     if new.split() == text.split():
         raise _unusable("it left the skill unchanged")
     try:
-        return edited(skill, {MAIN: new}, "the draft")
+        candidate = edited(skill, {MAIN: new}, "the draft")
     except InputError as error:
         raise _unusable(f"its edit breaks the skill ({error.message})") from None
+    if candidate.name != skill.name:
+        raise _unusable("it renamed the skill")
+    return candidate
 
 
 def _unusable(why: str) -> Unavailable:

@@ -6,6 +6,7 @@ from pathlib import Path
 from verdict.cases.case import to_record
 from verdict.client.server import Server, path
 from verdict.core.errors import InputError
+from verdict.core.text import quoted
 from verdict.project.session import Session
 from verdict.project.trials import Trial
 from verdict.rubrics.versions import freeze
@@ -83,4 +84,6 @@ def await_decision(server: Server, comparison_id: str, observer: Observer) -> De
             shown = progress.finished
     finally:
         observer.end()
+    for task_key, error in progress.errors.items():
+        observer.note(f"{quoted(task_key)} failed: {error}")
     return server.post(f"{route}/decision", None, DecisionRecord, repeatable=True)

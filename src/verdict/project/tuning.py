@@ -39,7 +39,7 @@ def tune_run(results: Results, min_coverage: float | None) -> Tuning:
     """Thresholds first. Confidence and totals depend on them, so those are searched under the ones found."""
     run, rubric = results.run, results.plan.rubric
     if run.challenge_id or run.watched:
-        raise InputError("Only a rubric's whole run can be tuned")
+        raise InputError("Only a rubric's whole run can be tuned", hint="Make one with `verdict run`.")
     cuts = _enough(_probabilities(_read_as(results, rubric)))
     has_pass = rubric.aggregation.pass_threshold is not None and rubric.aggregation.normalize is not False
     tests = max(1, len(cuts) + has_pass + bool(min_coverage) * len(rubric.criteria))

@@ -67,6 +67,7 @@ def fork(
 
     A local parent's server name passes on, so that promoting the fork replaces it.
     """
+    require_room_for_fork(parent, to)
     name = None if parent.card else server_name(resolver, parent)
     inherited = resolver.lock_entry(parent)
     entry = Entry(
@@ -78,6 +79,12 @@ def fork(
     )
     write_version(resolver, edited or parent, to, entry)
     resolver.keep(parent)
+
+
+def require_room_for_fork(parent: Resolved, to: Path) -> None:
+    require_absent(to)
+    if parent.path and to.resolve().is_relative_to(parent.path.resolve()):
+        raise InputError(f"{to} is inside {parent.name}, and would change it", hint="Put the fork beside it.")
 
 
 def write_version(resolver: Resolver, resolved: Resolved, to: Path, entry: Entry) -> None:

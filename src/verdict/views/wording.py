@@ -82,6 +82,8 @@ def reasons(decision: Decision) -> list[tuple[str, str]]:
 def figures(decision: Decision) -> list[tuple[str, str]]:
     """What a decision rests on, as titles and their values."""
     found = decision.figures
+    if not found.pairs:
+        return [("cases", f"none of {found.of:,} was scored on both sides")]
     interval = "" if found.interval is None else ", 95% interval {:+.3f} to {:+.3f}".format(*found.interval)
     cost = "not known" if found.cost is None else " → ".join(f"${each:.6f}" for each in found.cost)
     judges = "no price known" if found.judge_cost is None else money(found.judge_cost)
@@ -129,6 +131,8 @@ def remarks_on_method(diff: Diff) -> list[str]:
         found.append(
             f"{how_far}. The p-values hold wherever a run stops; rates and intervals would not, and are left out."
         )
+        if diff.reading == "unclear":
+            found.append("Without --stop-early the test is more sensitive, and the same answers are reused.")
     if checked := diff.confirmation:
         flips = count(checked.flips, "flipped row")
         found.append(

@@ -104,6 +104,8 @@ class Progress(Struct):
     finished: int
     of: int
     decision_id: str | None
+    errors: dict[str, str] = {}
+    """By task key, why some of the failed rollouts failed."""
 
 
 class NewApproval(Request):

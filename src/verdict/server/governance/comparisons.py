@@ -8,7 +8,7 @@ from verdict.server.governance.amendments import read_amendment, saved_findings
 from verdict.server.governance.tables import comparisons, decisions, findings
 from verdict.server.routing import RUBRIC_BODY, Routes
 from verdict.server.sweeps.challenges import cases_of, challenge_of, read_challenge
-from verdict.server.sweeps.rollouts import summaries
+from verdict.server.sweeps.rollouts import read_rollout, summaries
 from verdict.server.sweeps.sweeps import create_episode, create_sweep, release_sweeps
 from verdict.server.sweeps.tables import rollouts
 from verdict.wire.governance import Amendment, Comparison, NewComparison, NewTrial, PairedRollouts, Progress
@@ -16,6 +16,7 @@ from verdict.wire.lineage import policy_document
 from verdict.wire.signing import full_digest
 from verdict.wire.sweeps import FINISHED, NewEpisode, NewSweep, Target
 
+ERRORS_SHOWN = 5
 _EQUAL_IN_A_PAIR = {
     "case": "input and expected values",
     "model": "model",
@@ -93,11 +94,13 @@ def read_progress(call: Call, comparison_id: str) -> Progress:
         summaries(call, comparison_id=comparison_id),
         call.first(decisions, comparison_id=comparison_id),
     )
+    failed = [each for each in listed if each.status == "failed"][:ERRORS_SHOWN]
     return Progress(
         comparison_id,
         sum(each.status in FINISHED for each in listed),
         len(listed),
         decision.id if decision else None,
+        {each.task_key: read_rollout(call, each.rollout_id).error or "" for each in failed},
     )
 
 

@@ -54,6 +54,11 @@ def approve(call: Call, decision_id: str, data: NewApproval) -> DecisionRecord:
             "not_reviewable",
             f"The decision is `{decision.result.decision}`, and only `manual_review` can be approved",
         )
+    if not decision.result.figures.pairs:
+        hint = "Mend what made the rollouts fail, and test again."
+        raise conflict(
+            "not_reviewable", "No case was scored on both sides, so there is nothing to review", hint
+        )
     if decision.approval is None:
         decision.approval = Approval(call.caller.actor, data.note, timestamp())
         call.record(approvals, decision.approval, decision_id=decision_id)

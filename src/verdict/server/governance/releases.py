@@ -133,7 +133,8 @@ def _restored(call: Call, decision: DecisionRecord, amendment: Amendment, curren
     if current.version_id == amendment.candidate_version_id:
         return amendment.base_version_id
     if current.decision_id == decision.decision_id:
-        raise conflict("release_conflict", "This decision has been rolled back already")
+        hint = "To bring its candidate back, test it again and release the new decision."
+        raise conflict("release_conflict", "This decision has been rolled back already", hint)
     return amendment.candidate_version_id
 
 
