@@ -14,45 +14,8 @@ from typing import NamedTuple
 from tests.support import Folder
 
 HERE = Path(__file__).parent
-WORDS = [
-    "my",
-    "order",
-    "parcel",
-    "refund",
-    "card",
-    "was",
-    "has",
-    "not",
-    "been",
-    "the",
-    "a",
-    "please",
-    "help",
-    "charged",
-    "twice",
-    "late",
-    "broken",
-    "account",
-    "login",
-    "why",
-    "when",
-    "can",
-    "you",
-    "I",
-    "need",
-    "want",
-    "speak",
-    "person",
-    "still",
-    "today",
-    "week",
-    "delivery",
-    "invoice",
-    "wrong",
-    "size",
-    "thanks",
-    "again",
-]
+VOCABULARY = """my order parcel refund card was has not been the a please help charged twice late broken account login
+why when can you I need want speak person still today week delivery invoice wrong size thanks again"""
 SCENARIOS = {}
 
 
@@ -72,8 +35,8 @@ class Timing(NamedTuple):
 
 
 def texts(count, words=14):
-    draws = random.Random(count)
-    return [f"{' '.join(draws.choices(WORDS, k=words))} #{i}" for i in range(count)]
+    draws, vocabulary = random.Random(count), VOCABULARY.split()
+    return [f"{' '.join(draws.choices(vocabulary, k=words))} #{i}" for i in range(count)]
 
 
 class Bench(Folder):

@@ -1,9 +1,11 @@
 """What a service in production calls: `evaluate`, the environment poll and its reader; and the server's lists."""
 
 import asyncio
+import statistics
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
 from http.cookiejar import CookieJar
 
 from benchmarks.harness import median_seconds, scenario
@@ -117,15 +119,13 @@ def many_versions(bench):
             "The project's page": "/projects/bot",
             "The versions' page": "/projects/bot/names/intent",
         }.items():
-            few, many = (
-                median_seconds(
-                    lambda api=api, cookie=cookie, path=path: fetch(
-                        api.url + path, x_api_key=api.key, Cookie=cookie
-                    ),
-                    51,
-                )
+            reads = [
+                partial(fetch, api.url + path, x_api_key=api.key, Cookie=cookie)
                 for api, cookie in zip(apis, cookies, strict=True)
-            )
+            ]
+            # In turns, so that the machine's drift falls on both alike.
+            turns = [[median_seconds(read, 1) for read in reads] for _ in range(51)]
+            few, many = map(statistics.median, zip(*turns, strict=True))
             bench.ratio(f"{what}, 10,000 versions", many, few, "× 1,000", at_most=1.25)
 
 

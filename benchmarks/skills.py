@@ -1,5 +1,6 @@
 """Skills: a local diff, and hosted sweeps."""
 
+import statistics
 import time
 from contextlib import ExitStack
 
@@ -45,34 +46,35 @@ def sweep_seconds(bench, server, count, meanwhile=lambda api: None):
     return time.perf_counter() - started
 
 
+def bare_dbos_seconds(bench, kind, file):
+    with new_database(kind) as database:
+        url = database or f"sqlite:///{bench / file}"
+        return float(bench.time(HERE / "bare_dbos.py", url, program="python", repeat=1).output)
+
+
 @scenario
 def sweep(bench):
     for kind in ("sqlite", "postgresql")[: 1 + bool(POSTGRES)]:
-        with new_database(kind) as database:
-            floor = float(
-                bench.time(
-                    HERE / "bare_dbos.py",
-                    database or f"sqlite:///{bench / 'bare.sqlite3'}",
-                    program="python",
-                    repeat=1,
-                ).output
-            )
         polls = []
 
         def poll(api, polls=polls):
-            polls.append(
-                median_seconds(
-                    lambda: fetch(f"{api.url}/api/v1/projects/bot/environments/prod", x_api_key=api.key), 1
-                )
-            )
+            url = f"{api.url}/api/v1/projects/bot/environments/prod"
+            polls.append(median_seconds(lambda: fetch(url, x_api_key=api.key), 1))
 
         with serving(bench, kind) as server:
-            ours = sweep_seconds(bench, server, 1000, poll)
+            turns = [
+                (
+                    bare_dbos_seconds(bench, kind, f"bare-{turn}.sqlite3"),
+                    sweep_seconds(bench, server, 1000, poll),
+                )
+                for turn in range(3)
+            ]
+        floor, ours = map(statistics.median, zip(*turns, strict=True))
         bench.ratio(
             f"A sweep of 1,000 rollouts, {kind}", floor, ours, "× DBOS's rate for empty jobs", at_least=0.6
         )
         bench.report(
-            f"An environment poll meanwhile, {kind}", sorted(polls)[len(polls) // 2] * 1000, " ms (median)"
+            f"An environment poll meanwhile, {kind}", statistics.median(polls) * 1000, " ms (median)"
         )
 
 
