@@ -80,6 +80,8 @@ def test_every_case_is_classed(project):
             "regressed": 1,
             "changed": 1,
             "distinct": 6,
+            "wins": 2,
+            "losses": 1,
             "interval": [-0.39762, 0.630177],
             "p_value": 1.0,
             "adjusted_p_value": 1.0,

@@ -201,7 +201,12 @@ def test_a_skill_goes_through_the_same_loop(team, other):
         team.run("push", skill)
         shown = team.run("promote", skill, "--env", "prod", "--yes").stdout
     assert "OVERDUE is high." in shown
-    read = "import verdict; print(verdict.environment().skill('triage').instructions)"
+    read = """
+        import asyncio, verdict
+        prod = verdict.environment()
+        assert asyncio.run(prod.skill_async("triage")).version_id == prod.skill("triage").version_id
+        print(prod.skill("triage").instructions)
+    """
     assert "OVERDUE" in other.python(read)
     other.run("rollback", "triage", "--env", "prod")
     assert "OVERDUE" not in other.python(read)

@@ -96,9 +96,6 @@ class Database:
         if not self._connection.in_transaction:
             self.execute("BEGIN")
 
-    def release_snapshot(self) -> None:
-        self._connection.commit()
-
     def _prepare(self) -> None:
         self.execute("PRAGMA synchronous = NORMAL")
         self.execute("PRAGMA cache_size = -32000")
