@@ -58,18 +58,8 @@ Numbers
         "license": "CC-BY-4.0",
     }
     forker = server.team()
-    fork = stranger.json(
-        "publish",
-        "mine.yaml",
-        "--slug",
-        "mine",
-        "--license",
-        "MIT",
-        "--yes",
-        "--hub",
-        api.url,
-        env={"VERDICT_HUB_KEY": forker.key},
-    )
+    publish_fork = ("publish", "mine.yaml", "--slug", "mine", "--license", "MIT", "--yes", "--hub", api.url)
+    fork = stranger.json(*publish_fork, env={"VERDICT_HUB_KEY": forker.key})
     assert f"/hub/{fork['owner']}/mine" in fetch(f"{api.url}/hub/{owner}/urgency")[1]
     assert f"/hub/{owner}/urgency@" in fetch(f"{api.url}/hub/{fork['owner']}/mine")[1]
 
@@ -82,19 +72,7 @@ Numbers
     )
     assert api(f"GET /hub/cards?q={owner}")["items"] == []
     server.operator(f"DELETE /hub/publications/{fork['publication_id']}")
-    stranger.run(
-        "publish",
-        "mine.yaml",
-        "--slug",
-        "mine",
-        "--license",
-        "MIT",
-        "--yes",
-        "--hub",
-        api.url,
-        env={"VERDICT_HUB_KEY": forker.key},
-        code=3,
-    )
+    stranger.run(*publish_fork, env={"VERDICT_HUB_KEY": forker.key}, code=3)
 
 
 def test_what_a_card_may_not_be(team):

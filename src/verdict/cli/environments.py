@@ -8,7 +8,7 @@ from verdict.cli import options as shared
 from verdict.cli.output import say
 from verdict.client.server import path
 from verdict.core.ids import random_id
-from verdict.project.fetching import running_version
+from verdict.project.fetching import read_environment, running_version
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import history_lines, plain_table
 from verdict.wire.environments import (
@@ -93,7 +93,7 @@ def list_environments(remote: Remote, as_json: bool) -> None:
 @shared.with_remote()
 def show_environment(remote: Remote, name: str, as_json: bool) -> None:
     """What an environment runs."""
-    info = remote.server.get(remote.route("environments", name, "pointers"), EnvironmentInfo)
+    info = read_environment(remote, name)
     lines = plain_table([each, version, info.since[each]] for each, version in info.pointers.items())
     shared.show_either(as_json, info, lines if info.pointers else f"{name} runs nothing yet")
 

@@ -10,12 +10,13 @@ from verdict.core.errors import GateFailed, InputError, suggest
 from verdict.core.ids import random_id
 from verdict.core.text import one_line
 from verdict.project import publishing, sharing
+from verdict.project.fetching import read_environment
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
 from verdict.project.results import open_run
 from verdict.skills.bundle import Skill
 from verdict.views.terminal_server import move_lines
-from verdict.wire.environments import EnvironmentInfo, Move, MovePreview, PointerChange, Promotion, Rollback
+from verdict.wire.environments import Move, MovePreview, PointerChange, Promotion, Rollback
 
 to_environment = click.option("--env", "environment", required=True, help="The environment to change.")
 
@@ -133,7 +134,7 @@ def apply_promotion(
 
 
 def _running_in(remote: Remote, source: str, names: tuple[str, ...]) -> dict[str, str]:
-    pointers = remote.server.get(remote.route("environments", source, "pointers"), EnvironmentInfo).pointers
+    pointers = read_environment(remote, source).pointers
     if unknown := [name for name in names if name not in pointers]:
         raise InputError(f"`{source}` runs nothing called `{unknown[0]}`", hint=suggest(unknown[0], pointers))
     if not pointers:

@@ -19,6 +19,7 @@ from verdict.client.server import path
 from verdict.core.errors import InputError, VerdictError
 from verdict.core.files import MB, read_text, replacing, require_absent, write_text
 from verdict.core.text import one_line
+from verdict.project.fetching import read_environment
 from verdict.project.references import Resolved
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import plain_table
@@ -97,7 +98,7 @@ def _release(
     # What could fail afterwards is tried first, because a release cannot be taken back unsigned.
     require_absent(*filter(None, [to]))
     if environment:
-        remote.server.get(remote.route("environments", environment, "pointers"), EnvironmentInfo)
+        read_environment(remote, environment)
     shared.confirm(f"Sign this {action} of {skill.name}?", yes, only_on_a_terminal=True)
     with replacing(to) if to else nullcontext() as file:
         made = remote.server.post(

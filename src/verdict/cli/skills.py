@@ -13,6 +13,7 @@ from verdict.cli.improving import draft
 from verdict.cli.output import Progress, note
 from verdict.cli.promoting import show_pulled
 from verdict.client.server import path
+from verdict.comparison.gate import decision_reasons
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import one_line
 from verdict.project import hosted, publishing
@@ -190,8 +191,8 @@ def test(
     shared.show_either(
         as_json, msgspec.to_builtins(record) | {"candidate_version_id": amendment.candidate_version_id}, lines
     )
-    if outcome in failing or (failing and outcome == "reject"):
-        raise GateFailed(f"{outcome} ({', '.join(record.result.reasons)})")
+    if reasons := decision_reasons(record.result, failing):
+        raise GateFailed("; ".join(reasons))
 
 
 @click.group()

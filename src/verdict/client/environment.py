@@ -83,14 +83,10 @@ class Environment:
 
     def rubric(self, name: str, *, fallback: Fallback | None = None) -> CurrentRubric:
         """Only the first read can wait, for two seconds at most."""
-        if first := self._keep_fresh():
-            wait([first], self._first_deadline - time.monotonic())
         version, source = self._find(name, RubricVersion, fallback)
         return CurrentRubric(version.rubric, version.id, source)
 
     def skill(self, name: str, *, fallback: Fallback | None = None) -> CurrentSkill:
-        if first := self._keep_fresh():
-            wait([first], self._first_deadline - time.monotonic())
         skill, source = self._find(name, Skill, fallback)
         return CurrentSkill(skill, skill.id, source)
 
@@ -135,6 +131,8 @@ class Environment:
         return self._check if time.monotonic() < self._first_deadline else None
 
     def _find(self, name: str, kind: type[V], fallback: Fallback | None) -> tuple[V, Source]:
+        if first := self._keep_fresh():
+            wait([first], self._first_deadline - time.monotonic())
         held = self._held
         version = held.versions.get(name)
         source: Source = "server" if name in held.confirmed else "stale"

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
+from verdict.comparison.decision import Decision
 from verdict.comparison.diff import CLASSES, CaseDiff, Diff
 from verdict.core.errors import InputError, suggest
 from verdict.core.text import count, quoted
@@ -73,12 +74,15 @@ def tripped(diff: Diff, conditions: Collection[str]) -> list[str]:
     return reasons
 
 
+def decision_reasons(decision: Decision, conditions: Collection[str]) -> list[str]:
+    """A gate that stops a doubt also stops a rejection."""
+    is_stopped = conditions and decision.decision in ("reject", *conditions)
+    return [f"{decision.decision} ({', '.join(decision.reasons)})"] if is_stopped else []
+
+
 def _reasons(diff: Diff, condition: str) -> list[str]:
     if condition in ("reject", "manual_review"):
-        decision = diff.decision
-        # A gate that stops a doubt also stops a rejection.
-        is_stopped = decision and decision.decision in ("reject", condition)
-        return [f"{decision.decision} ({', '.join(decision.reasons)})"] if decision and is_stopped else []
+        return decision_reasons(diff.decision, [condition]) if diff.decision else []
     if condition == "worse":
         return [f"`{name}` is worse" for name, each in diff.criteria.items() if each.reading == "worse"]
     if condition == "different_conditions":

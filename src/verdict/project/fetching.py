@@ -12,10 +12,12 @@ from verdict.wire.environments import EnvironmentInfo, VersionInfo
 from verdict.wire.hub import Card, require_portable
 
 
+def read_environment(remote: Remote, name: str) -> EnvironmentInfo:
+    return remote.server.get(remote.route("environments", name, "pointers"), EnvironmentInfo)
+
+
 def running_version(remote: Remote, name: str, environment: str) -> str:
-    pointers = remote.server.get(
-        remote.route("environments", environment, "pointers"), EnvironmentInfo
-    ).pointers
+    pointers = read_environment(remote, environment).pointers
     if name not in pointers:
         raise NotFound(f"`{environment}` runs nothing called {quoted(name)}", hint=suggest(name, pointers))
     return pointers[name]

@@ -44,12 +44,7 @@ class Trial:
                 hint="To re-point the evaluator, use --judge.",
             )
         if model or command:
-            conditions = replace(
-                conditions,
-                model=model,
-                command=command,
-                prices=conditions.prices if model == conditions.model else None,
-            )
+            conditions = conditions.on_model(model, command=command)
         elif options.get("mock") and not (conditions.model or conditions.command):
             conditions = replace(conditions, model="openai:mock")
         evaluator = source.evaluator

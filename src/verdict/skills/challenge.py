@@ -1,7 +1,7 @@
 """A challenge: cases, an evaluator, limits and a decision policy, frozen into one version."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -53,6 +53,11 @@ class Conditions(Section, frozen=True):
     """Seconds, for a command."""
     prices: Prices | None = None
     decision: DecisionPolicy = DecisionPolicy()
+
+    def on_model(self, model: str | None, **others: Any) -> "Conditions":
+        """A challenge's prices are those of its own model, and of no other."""
+        prices = self.prices if model == self.model else None
+        return msgspec.structs.replace(self, model=model, prices=prices, **others)
 
 
 class _Document(Struct, forbid_unknown_fields=True):

@@ -10,8 +10,8 @@ from verdict.server.environments.pointers import change_info, current_version, f
 from verdict.server.environments.tables import changes
 from verdict.server.routing import Routes
 from verdict.server.versions.reports import latest_report
-from verdict.server.versions.shelves import version_of
-from verdict.server.versions.tables import subjects, uploads
+from verdict.server.versions.shelves import has_upload, version_of
+from verdict.server.versions.tables import subjects
 from verdict.skills.versions import changes_between
 from verdict.wire.environments import MovePreview, PointerChange, Promotion, Removal, Rollback, Wish
 
@@ -160,8 +160,7 @@ def _require_unmoved(call: Call, environment: Row, expected: Mapping[str, str | 
 
 
 def _is_uploaded(call: Call, environment: Row, name: str, version_id: str) -> bool:
-    subject = call.first(subjects, shelf=environment.project, name=name)
-    return bool(subject and call.first(uploads, subject=subject.number, version_id=version_id))
+    return has_upload(call, call.first(subjects, shelf=environment.project, name=name), version_id)
 
 
 def _require_uploaded(call: Call, environment: Row, name: str, version_id: str) -> None:

@@ -13,7 +13,6 @@ from verdict.server.skills.catalog import find_skill
 from verdict.server.sweeps.challenges import encode_case, has_input
 from verdict.server.sweeps.tables import episodes, rollouts
 from verdict.server.versions import shelves
-from verdict.server.versions.tables import uploads
 from verdict.skills.bundle import MAIN, edited, thaw_skill
 from verdict.wire.base import Page
 from verdict.wire.credentials import require_shareable
@@ -85,7 +84,7 @@ def read_finding(call: Call, finding_id: str) -> Finding:
 def create_amendment(call: Call, data: NewAmendment) -> Amendment:
     """Freezes the candidate. A parent's saved cases carry over."""
     skill, content = find_skill(call, data.resource_id), data.proposed_content
-    if not call.first(uploads, subject=skill.number, version_id=data.base_version_id):
+    if not shelves.has_upload(call, skill, data.base_version_id):
         raise invalid("base_version_id", f"it is not a version of `{skill.name}`")
     saved = _saved_cases(call, skill, data)
     changes = {
@@ -99,7 +98,7 @@ def create_amendment(call: Call, data: NewAmendment) -> Amendment:
         require_shareable(candidate, "the candidate")
     if candidate.id == base.id:
         raise invalid("proposed_content", "it does not differ from the base")
-    if not call.first(uploads, subject=skill.number, version_id=candidate.id):
+    if not shelves.has_upload(call, skill, candidate.id):
         upload = Upload(skill.name, candidate.id, candidate.document, base.id, data.rationale[:2000])
         shelves.shelve(call, shelves.CATALOG, upload, skill.description, is_aside=True)
     amendment = Amendment(

@@ -4,14 +4,16 @@ import msgspec
 from litestar import Response
 
 from verdict.server.browsing import Pages, Visit, download, redirect
+from verdict.server.calls import Call
 from verdict.server.governance import amendments, comparisons, decisions, releases, tables
 from verdict.server.skills import catalog
 from verdict.server.sweeps.challenges import list_challenges
 from verdict.server.sweeps.pages import worst_details
 from verdict.server.sweeps.side_by_side import review_of
 from verdict.server.sweeps.tables import rollouts
-from verdict.skills.bundle import MAIN, thaw_skill
+from verdict.skills.bundle import MAIN, Skill, thaw_skill
 from verdict.wire.governance import Comparison, NewAmendment, NewApproval, NewFinding, NewRelease, NewTrial
+from verdict.wire.sweeps import SkillInfo
 
 page = Pages()
 
@@ -25,8 +27,7 @@ def skill_list(visit: Visit) -> Response[str]:
 def skill(visit: Visit) -> Response[str]:
     call = visit.call
     info = catalog.read_skill(call, visit.path["skill"])
-    running = catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id)
-    content, may_read_runs = thaw_skill(running.document or ""), call.caller.may("read:runs")
+    content, may_read_runs = _current(call, info), call.caller.may("read:runs")
     tried = call.rows(
         tables.comparisons,
         tables.amendments.c.id == tables.comparisons.c.amendment_id,
@@ -64,10 +65,7 @@ def finding(visit: Visit) -> Response[str]:
     call = visit.call
     found = amendments.read_finding(call, visit.path["finding_id"])
     info = catalog.read_skill(call, found.skill_id)
-    base = thaw_skill(
-        catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id).document
-        or ""
-    )
+    base = _current(call, info)
     challenges = list_challenges(call).items
     return visit.page(
         "finding",
@@ -145,3 +143,9 @@ def release(visit: Visit) -> Response[str]:
 @page("GET /amendments/{amendment_id}/lineage.json")
 def lineage(visit: Visit) -> Response[str]:
     return download(releases.export_lineage(visit.call, visit.path["amendment_id"]), "lineage.json")
+
+
+def _current(call: Call, info: SkillInfo) -> Skill:
+    """What is released, else the latest that was published."""
+    version = catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id)
+    return thaw_skill(version.document or "")

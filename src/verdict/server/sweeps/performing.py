@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import sqlalchemy as sa
-from msgspec.structs import replace
 
 from verdict.cases.dataset import decode_case
 from verdict.core import loop
@@ -144,23 +143,20 @@ class Performer:
         challenge = thaw_challenge(documents[challenge_id])
         require_allowed_model(model)
         require_allowed_evaluator(challenge.evaluator)
-        own = challenge.conditions
-        conditions = replace(
-            own,
-            model=model,
-            seed=seed,
-            max_tokens=max_tokens,
-            prices=own.prices if model == own.model else None,
-        )
+        conditions = challenge.conditions.on_model(model, seed=seed, max_tokens=max_tokens)
         # A roster of its own, because a challenge's prices must not reach another's judges.
         agent, roster = ModelAgent(conditions, self._access), Roster(self._access)
         engine = RolloutEngine(
-            agent, thaw_skill(documents[skill_id]), own.repeats, RolloutScorer(challenge.evaluator), roster
+            agent,
+            thaw_skill(documents[skill_id]),
+            conditions.repeats,
+            RolloutScorer(challenge.evaluator),
+            roster,
         )
         for judge in engine.judges:
             loop.wait(judge.start())
         return _SetUp(
-            engine, own.repeats, any(judge.is_model and not judge.is_agent for judge in engine.judges)
+            engine, conditions.repeats, any(judge.is_model and not judge.is_agent for judge in engine.judges)
         )
 
     def _write(self, statement: Callable[[sa.Connection], T]) -> T:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 
 import sqlalchemy as sa
-from msgspec.structs import replace
 
 from verdict.cases.case import Case
 from verdict.cases.dataset import decode_case
@@ -209,7 +208,7 @@ class _Planner:
         ]
         seed = own.seed if sweep.seed is None else sweep.seed
         settled = [
-            replace(own, model=name, seed=seed, max_tokens=sweep.max_tokens or own.max_tokens)
+            own.on_model(name, seed=seed, max_tokens=sweep.max_tokens or own.max_tokens)
             for name in dict.fromkeys(names)
         ]
         with blaming("models"):

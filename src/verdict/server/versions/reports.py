@@ -7,7 +7,7 @@ from verdict.server.calls import Call, Cursor, Row, invalid, not_found
 from verdict.server.routing import RUBRIC_BODY, Routes
 from verdict.server.versions import shelves
 from verdict.server.versions.projects import find_project
-from verdict.server.versions.tables import reports, subjects, uploads
+from verdict.server.versions.tables import reports, subjects
 from verdict.skills.versions import kind_of
 from verdict.wire.base import Page
 from verdict.wire.environments import Upload
@@ -23,7 +23,7 @@ def add_report(call: Call, project: str, data: NewReport) -> Report:
     if kind_of(run.version_id) != "rubric":
         raise invalid("run.version_id", "only a rubric's runs are reported")
     subject = call.first(subjects, shelf=number, name=data.name)
-    if not (subject and call.first(uploads, subject=subject.number, version_id=run.version_id)):
+    if not shelves.has_upload(call, subject, run.version_id):
         if data.document is None:
             raise not_found("version", f"{data.name}@{run.version_id}")
         parent_id = data.comparison.base.version_id if data.comparison else None

@@ -88,6 +88,10 @@ def find_subject(call: Call, shelf: int, name: str, what: str = "rubric or skill
     return found
 
 
+def has_upload(call: Call, subject: Row | None, version_id: str) -> bool:
+    return bool(subject and call.first(uploads, subject=subject.number, version_id=version_id))
+
+
 def find_upload(call: Call, subject: Row, reference: str) -> Row:
     """By `latest`, an id, or a prefix that only one id has."""
     if reference == "latest":
