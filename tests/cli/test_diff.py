@@ -324,3 +324,8 @@ def test_a_dry_run_counts_shared_questions_once(project):
     for name in ("v1.yaml", "v2.yaml"):
         project.write(name, (project / name).read_text() + "  - {id: other}")
     assert project.json(*DIFF, "--dry-run")["questions_asked"] == project.json(*DIFF)["questions_asked"] == 21
+
+
+def test_every_finished_run_has_its_totals(project):
+    project.run(*DIFF, "--labels", "cases.jsonl")
+    assert {(run["complete"], run["cases"]) for run in project.json("runs", "list")["runs"]} == {(True, 7)}

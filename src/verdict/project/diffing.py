@@ -142,6 +142,8 @@ class Differ:
         )
         base, head = self._runs_until_sure() if stop_early and not self.is_policy_only else self.runs()
         if labels:
+            for judged in self._judged:
+                judged.total()
             base, head = (
                 session.derive(side, cases=relabelled(session, side, labels)) for side in (base, head)
             )
@@ -150,10 +152,10 @@ class Differ:
         diff.judge_calls = sum(side.run.judge_calls for side in self._judged)
         diff.questions_asked = sum(side.run.questions_asked for side in self._judged)
         diff.usage = sum((side.run.usage for side in self._judged), Usage())
-        if confirm:
-            confirm_flips(session, diff, (base, head), confirm)
         session.project.store.answers.remember(f"base of {head.run.run_id}", base.run.run_id)
         session.project.store.runs.save(base.run, head.run)
+        if confirm:
+            confirm_flips(session, diff, (base, head), confirm)
         return review
 
     def runs(self) -> tuple[Results, Results]:

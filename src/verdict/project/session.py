@@ -185,14 +185,15 @@ class Session:
         started = time.perf_counter()
         try:
             self.drive(jobs, cases, trust_stored=trust_stored, positions=pace(jobs) if pace else None)
-            for stored in runs:
-                stored.run.complete = pace is None
         finally:
             for stored, job in zip(runs, jobs, strict=True):
                 self._account(
                     stored.run, job, recorded.run if recorded else None, time.perf_counter() - started
                 )
                 store.runs.save(stored.run)
+        for stored in runs:
+            # In memory only: the store learns it together with the totals.
+            stored.run.complete = True
         return [Results(store, run, target.scorer) for run, target in zip(runs, targets, strict=True)]
 
     def estimate(

@@ -47,5 +47,5 @@ def judge_until_sure(session: Session, targets: Sequence[Target], cases: CaseSet
     for results in runs:
         # The same moment marks the two as partners.
         results.run.watched, results.run.created_at = changed, runs[0].run.created_at
-        results.run.filtered = results.run.complete = True
+        results.run.filtered = True
     return runs

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from verdict.cases.case import Case
 from verdict.cases.dataset import decode_case
@@ -43,10 +44,11 @@ class Runs:
         self._db = database
 
     def add(self, run: Run, dataset: StoredDataset, plan_key: str, sheet: int | None = None) -> StoredRun:
+        """It is stored as unfinished until it is saved with its totals."""
         with self._db.writing():
             number = self._db.execute(
                 "INSERT INTO runs (id, dataset, plan_key, record) VALUES (?, ?, ?, ?)",
-                (run.run_id, dataset.number, plan_key, _encode(run)),
+                (run.run_id, dataset.number, plan_key, _encode(replace(run, complete=False))),
             ).lastrowid
             assert number
             self._db.execute("UPDATE runs SET sheet = ? WHERE number = ?", (sheet or number, number))
