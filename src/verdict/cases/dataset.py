@@ -198,7 +198,9 @@ def _records(path: Path, options: FileOptions, table: TableReader) -> Iterator[R
             if suffix in _TEXT_TABLES:
                 yield table.from_text(file, tabs_first=suffix == ".tsv")
             else:
-                yield json_records(file, name) if suffix in _JSON else yaml_records(file, name)
+                yield (
+                    json_records(file, name) if suffix in _JSON else yaml_records(file, name, is_working=True)
+                )
     except UnicodeError:
         hint = "Save it as UTF-8, or name its encoding: --encoding cp1252 (Excel's CSV) or --encoding utf-16."
         raise InvalidFile.at(name, None, f"not {encoding} text", hint=hint) from None

@@ -13,6 +13,7 @@ from verdict.core.errors import InvalidFile
 from verdict.core.files import MB
 from verdict.core.nodes import MAX_DEPTH, Node, YamlReader
 from verdict.core.text import quoted
+from verdict.core.yaml_traps import CUT_AT_HASH, Traps
 
 Records = Iterator[tuple[int, Any]]
 """A line number with a record, or with the `BadRecord` that stands in its place."""
@@ -146,13 +147,21 @@ class _ArrayReader:
                 return value
 
 
-def yaml_records(file: TextIO, name: str) -> Records:
-    reader = YamlReader(file, name, MAX_CASE)
+def yaml_records(file: TextIO, name: str, *, is_working: bool) -> Records:
+    traps = Traps(iter(lambda: file.readline(MAX_CASE), "")) if is_working else None
+    file.seek(0)
+    reader = YamlReader(file, name, MAX_CASE, traps=traps)
     for node in reader.items():
-        while reader.repeated_keys:
-            line, message = reader.repeated_keys.pop(0)
-            yield line or 1, BadRecord(message)
-        yield node.line or 1, _as_typed(node)
+        faults, reader.faults = reader.faults + [(line, CUT_AT_HASH) for line in _cut_lines(node)], []
+        yield from ((line or 1, BadRecord(message)) for line, message in faults)
+        if not faults:
+            yield node.line or 1, _as_typed(node)
+
+
+def _cut_lines(case: Node) -> list[int | None]:
+    """A case's input is text even where it starts with a number."""
+    given = case.value.get("input") if isinstance(case.value, dict) else None
+    return [given.line] if given and given.is_cut else list(case.cut_lines())
 
 
 def _as_typed(node: Node, key: str = "") -> Any:

@@ -3,6 +3,7 @@
 msgspec alone stops at the first fault, knows no lines, and would not take `yes` or `007` as text.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -14,6 +15,7 @@ from verdict.core.errors import InvalidFile, Problem, suggest
 from verdict.core.files import MB
 from verdict.core.nodes import Node, YamlReader, from_value
 from verdict.core.text import quoted, spell
+from verdict.core.yaml_traps import CUT_AT_COMMA, CUT_AT_HASH, Traps
 
 T = TypeVar("T")
 Location = tuple[str | int, ...]
@@ -26,12 +28,20 @@ _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def read_document(
-    text: str, name: str, schema: type[T], validate: Validator[T] | None = None, *, first_line: int = 1
+    text: str,
+    name: str,
+    schema: type[T],
+    validate: Validator[T] | None = None,
+    *,
+    first_line: int = 1,
+    is_working: bool = False,
 ) -> T:
-    reader = YamlReader(text, name, MAX_DOCUMENT, first_line)
+    """A working file is one that its author can still mend, so text that YAML would cut is refused there."""
+    traps = Traps(io.StringIO(text)) if is_working else None
+    reader = YamlReader(text, name, MAX_DOCUMENT, first_line, traps)
     converter = _Converter(name)
     root = reader.document()
-    converter.problems += [Problem(name, line, message) for line, message in reader.repeated_keys]
+    converter.problems += [Problem(name, line, message) for line, message in reader.faults]
     return converter.finish(root, schema, validate)
 
 
@@ -77,6 +87,7 @@ class _Converter:
         self._lines.setdefault(at, node.line)
         kind = bare(kind)
         if isinstance(kind, mi.AnyType):
+            self.problems += [Problem(self.name, line, CUT_AT_HASH) for line in node.cut_lines()]
             return node.plain()
         options = [bare(option) for option in kind.types] if isinstance(kind, mi.UnionType) else [kind]
         if isinstance(node.value, dict):
@@ -87,6 +98,8 @@ class _Converter:
         elif isinstance(node.value, list):
             if sequence := _first(options, mi.VarTupleType):
                 return self._sequence(node, sequence, at)
+        elif node.is_cut and _takes_prose(options):
+            return self._fault(at, CUT_AT_HASH)
         elif node.value is None:
             if _first(options, mi.NoneType):
                 return None
@@ -108,10 +121,12 @@ class _Converter:
             kind = by_tag[tag.text]
         fields = {field.encode_name: field for field in kind.fields}
         for key in [key for key in entries if key not in fields and kind.forbid_unknown_fields]:
-            self._fault((*at, key), f"unknown key. {suggest(key, fields)}")
+            # The rest of a text that a comma cut has had its own message.
+            if Problem(self.name, node.key_lines.get(key), CUT_AT_COMMA) not in self.problems:
+                self._fault((*at, key), f"unknown key. {suggest(key, fields)}")
         values, whole = {}, True
         for key, field in fields.items():
-            if key in entries and (entries[key].value is not None or field.required or _is_nullable(field)):
+            if key in entries and _counts_as_given(entries[key], field):
                 value = self._convert(entries[key], field.type, (*at, key))
                 if value is not _BAD:
                     values[field.name] = value
@@ -199,6 +214,17 @@ def _first(options: list[mi.Type], kind: type[T]) -> T | None:
     return next((option for option in options if isinstance(option, kind)), None)
 
 
-def _is_nullable(field: mi.Field) -> bool:
+def _takes_prose(options: list[mi.Type]) -> bool:
+    text = _first(options, mi.StrType)
+    return text is not None and not text.pattern and _first(options, mi.FloatType) is None
+
+
+def _counts_as_given(node: Node, field: mi.Field) -> bool:
+    """A key that is left empty takes its default, unless nothing is a value of its own."""
     kind = bare(field.type)
-    return isinstance(kind, mi.UnionType) and kind.includes_none
+    return (
+        node.value is not None
+        or field.required
+        or (isinstance(kind, mi.UnionType) and kind.includes_none)
+        or (node.is_cut and _takes_prose([kind]))
+    )

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 from verdict.core.errors import InvalidFile
 from verdict.core.files import MB
 from verdict.core.text import quoted, spell
+from verdict.core.yaml_traps import CUT_AT_COMMA, Traps
 
 MAX_DEPTH = 64
 MAX_EXACT_INTEGER = 2**53 - 1
@@ -34,6 +35,16 @@ class Node:
     key_lines: dict[str, int | None] = field(default_factory=dict)
     size: int = 1
     depth: int = 0
+    is_cut: bool = False
+    """Whether a `#` ends it that may have been meant as part of it."""
+
+    def cut_lines(self) -> Iterator[int | None]:
+        """Where text in it is cut at a `#`. A number or a truth value with a comment is not text."""
+        if isinstance(self.value, dict | list):
+            for child in self.value.values() if isinstance(self.value, dict) else self.value:
+                yield from child.cut_lines()
+        elif self.is_cut and isinstance(self.value, str | None):
+            yield self.line
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -58,13 +69,18 @@ def from_value(value: Any, name: str, depth: int = 0) -> Node:
 class YamlReader:
     """Builds nodes from parser events, so that depth and alias expansion are bounded as it reads."""
 
-    def __init__(self, source: str | TextIO, name: str, limit: int, first_line: int = 1) -> None:
+    def __init__(
+        self, source: str | TextIO, name: str, limit: int, first_line: int = 1, traps: Traps | None = None
+    ) -> None:
+        """`traps` are looked for in a working file. What was once frozen or committed reads as it did then."""
+        self._traps = traps
         self._name = name
         self._limit = limit
         self._first_line = first_line
         self._anchors: dict[str, Node] = {}
         self._events = self._parse(source)
-        self.repeated_keys: list[tuple[int | None, str]] = []
+        self.faults: list[tuple[int | None, str]] = []
+        """Those that do not stop the reading, each with its line."""
 
     def document(self) -> Node:
         event = next(self._events, None)
@@ -109,7 +125,7 @@ class YamlReader:
                 raise
             raise self._fault(None, f"not valid YAML: {error}") from None
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int, key: Any = None) -> Node:
         kind, line = _kind(event), self._line(event)
         if depth > MAX_DEPTH:
             raise self._fault(line, f"nested more than {MAX_DEPTH} levels deep")
@@ -121,7 +137,7 @@ class YamlReader:
             return self._anchors[event.anchor]
         if event.tag is not None and not str(event.tag).startswith(("tag:yaml.org,2002:", *_TEXT_TAGS[1:])):
             raise self._fault(line, f"tags such as {quoted(event.tag)} are not read; put the text in quotes")
-        node = self._scalar(event) if kind == "Scalar" else self._collection(kind, line, depth)
+        node = self._scalar(event, key) if kind == "Scalar" else self._collection(event, depth)
         if node.size > self._limit:
             raise self._fault(line, f"larger than {self._limit // MB} MB once aliases are expanded")
         if node.depth > MAX_DEPTH:
@@ -130,7 +146,7 @@ class YamlReader:
             self._anchors[event.anchor] = node
         return node
 
-    def _scalar(self, event: Any) -> Node:
+    def _scalar(self, event: Any, key: Any) -> Node:
         line, text = self._line(event), event.value
         if not text.isascii():
             try:
@@ -141,7 +157,8 @@ class YamlReader:
                     line, "a \\u escape is half of a character; remove or complete it"
                 ) from None
         is_text = event.style or event.tag in _TEXT_TAGS
-        return Node(text if is_text else _resolve(text), line, text, size=len(text) + 1)
+        is_cut = self._traps is not None and self._traps.cuts_at_hash(key, event)
+        return Node(text if is_text else _resolve(text), line, text, size=len(text) + 1, is_cut=is_cut)
 
     def _children(self, depth: int) -> Iterator[Node]:
         for event in self._events:
@@ -149,12 +166,36 @@ class YamlReader:
                 return
             yield self._node(event, depth)
 
-    def _collection(self, kind: str, line: int, depth: int) -> Node:
-        children = list(self._children(depth + 1))
-        node = Node(children, line)
+    def _entries(self, depth: int, *, in_braces: bool) -> Iterator[Node]:
+        """A mapping's keys and values in turn."""
+        follows_unquoted = False
+        for event in self._events:
+            if _kind(event) == "MappingEnd":
+                return
+            key, given = self._node(event, depth), next(self._events)
+            yield from (key, self._node(given, depth, event))
+            is_scalar = _kind(given) == "Scalar"
+            if (
+                in_braces
+                and follows_unquoted
+                and is_scalar
+                and self._traps
+                and self._traps.lacks_colon(given)
+            ):
+                self.faults.append((key.line, CUT_AT_COMMA))
+            follows_unquoted = is_scalar and not given.style and _resolve(given.value) is not None
+
+    def _collection(self, event: Any, depth: int) -> Node:
+        is_mapping = _kind(event) == "MappingStart"
+        children = list(
+            self._entries(depth + 1, in_braces=bool(event.flow_style))
+            if is_mapping
+            else self._children(depth + 1)
+        )
+        node = Node(children, self._line(event))
         node.size += sum(child.size for child in children)
         node.depth = 1 + max((child.depth for child in children), default=0)
-        if kind == "MappingStart":
+        if is_mapping:
             self._pair(node, children)
         return node
 
@@ -168,7 +209,7 @@ class YamlReader:
                 merged |= value.value
             elif key.text in own:
                 first = node.key_lines[key.text]
-                self.repeated_keys.append(
+                self.faults.append(
                     (key.line, f"{quoted(key.text)} is given twice (first at line {first}); keep one")
                 )
             else:

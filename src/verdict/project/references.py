@@ -218,7 +218,7 @@ def from_file(path: Path) -> Resolved:
         folder = path if path.is_dir() else path.parent
         return Resolved(load_skill(folder), str(folder), folder)
     source = read_text(path, MAX_DOCUMENT)
-    return Resolved(freeze(parse_rubric(source, str(path))), str(path), path, source)
+    return Resolved(freeze(parse_rubric(source, str(path), is_working=True)), str(path), path, source)
 
 
 def _at_commit(commit: str, path: str, name: str, folder: Path | None = None) -> Resolved:

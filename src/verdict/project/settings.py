@@ -27,9 +27,9 @@ class Settings(Section, frozen=True):
     """By path from the project's root."""
 
 
-def parse_settings(text: str, name: str) -> Settings:
+def parse_settings(text: str, name: str, *, is_working: bool = False) -> Settings:
     is_blank = all(not line.strip() or line.lstrip().startswith("#") for line in text.splitlines())
-    return Settings() if is_blank else read_document(text, name, Settings)
+    return Settings() if is_blank else read_document(text, name, Settings, is_working=is_working)
 
 
 def find_root(start: Path) -> Path:
@@ -60,7 +60,7 @@ class Project:
     def settings(self) -> Settings:
         path = self.root / SETTINGS_FILE
         return (
-            parse_settings(read_text(path, MAX_DOCUMENT), os.path.relpath(path))
+            parse_settings(read_text(path, MAX_DOCUMENT), os.path.relpath(path), is_working=True)
             if path.exists()
             else Settings()
         )

@@ -24,13 +24,13 @@ class RubricVersion:
     rubric: Rubric
 
 
-def parse_rubric(text: str, name: str) -> Rubric:
-    return read_document(text, name, Rubric, find_faults)
+def parse_rubric(text: str, name: str, *, is_working: bool = False) -> Rubric:
+    return read_document(text, name, Rubric, find_faults, is_working=is_working)
 
 
 def load_rubric(path: str | Path) -> Rubric:
     """Read a YAML or JSON rubric file, or raise `InvalidFile` with every fault and its line."""
-    return parse_rubric(read_text(Path(path), MAX_DOCUMENT), str(path))
+    return parse_rubric(read_text(Path(path), MAX_DOCUMENT), str(path), is_working=True)
 
 
 def freeze(rubric: Rubric) -> RubricVersion:

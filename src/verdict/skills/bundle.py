@@ -126,7 +126,7 @@ class Skill:
         }
 
 
-def freeze_skill(entries: Iterable[tuple[str, bytes]], source: str) -> Skill:
+def freeze_skill(entries: Iterable[tuple[str, bytes]], source: str, *, is_working: bool = False) -> Skill:
     files: dict[str, Content] = {}
     size = 0
     for path, data in entries:
@@ -138,7 +138,7 @@ def freeze_skill(entries: Iterable[tuple[str, bytes]], source: str) -> Skill:
     _require_safe_paths(files, source)
     if MAIN not in files:
         raise InvalidFile.at(source, None, f"a skill needs {MAIN}, spelt exactly so, and there is none")
-    front = _front_matter(files[MAIN], f"{source}/{MAIN}")
+    front = _front_matter(files[MAIN], f"{source}/{MAIN}", is_working=is_working)
     encoded = {
         path: {"text": content}
         if isinstance(content, str)
@@ -169,7 +169,7 @@ def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
 
 
 def load_skill(folder: Path) -> Skill:
-    return freeze_skill(_walk(folder), str(folder))
+    return freeze_skill(_walk(folder), str(folder), is_working=True)
 
 
 def edited(skill: Skill, changes: Mapping[str, Content | None], source: str) -> Skill:
@@ -264,10 +264,10 @@ def _require_safe_paths(files: Mapping[str, Content], source: str) -> None:
                 )
 
 
-def _front_matter(content: Content, name: str) -> _FrontMatter:
+def _front_matter(content: Content, name: str, *, is_working: bool) -> _FrontMatter:
     text = decode(as_bytes(content), name, MAX_BYTES)
     hint = "Start the file with `---`, a `name:` line, a `description:` line, and `---`."
     found = re.match(r"---[ \t]*\n(.*?)^---[ \t]*$", text[:MAX_DOCUMENT], re.DOTALL | re.MULTILINE)
     if not (found and found[1].strip()) or isinstance(content, bytes):
         raise InvalidFile.at(name, 1, "the front matter is missing, empty or not closed", hint=hint)
-    return read_document(found[1], name, _FrontMatter, first_line=2)
+    return read_document(found[1], name, _FrontMatter, first_line=2, is_working=is_working)

@@ -58,7 +58,7 @@ class ChallengeSource(NamedTuple):
 def read_challenge(path: Path) -> ChallengeSource:
     if path.name == EVALS:
         return ChallengeSource("evals", "", Conditions(), *_read_evals(path), has_judges=False)
-    file = read_document(read_text(path, MAX_DOCUMENT), str(path), _ChallengeFile)
+    file = read_document(read_text(path, MAX_DOCUMENT), str(path), _ChallengeFile, is_working=True)
     conditions = Conditions(
         **{key: value for key, value in asdict(file).items() if key in Conditions.__struct_fields__}
     )
