@@ -272,3 +272,74 @@ def test_any_text_survives_a_table(read, texts, separator):
 def test_no_file_crashes_a_reader(read, pieces, name):
     with suppress(InputError):
         assert read(name, "".join(pieces)).size
+
+
+def workbook(path, *rows, formats=None, hidden=()):
+    book = openpyxl.Workbook()
+    for row in [["id", "input", "tone", "spare"], *rows]:
+        book.active.append(row)
+    for cell, code in (formats or {}).items():
+        book.active[cell].number_format = code
+    for line in hidden:
+        book.active.row_dimensions[line].hidden = True
+    book.save(path)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (["a", "Hi", "#REF!"], "c.xlsx:2: the cell under `tone` shows #REF!"),
+        (["a", "Hi", "=1+1"], "c.xlsx:2: the cell under `tone` is a formula with no stored value"),
+        ([123456789012345678, "Hi", 1], "the cell under `id` is a number of over 15 digits"),
+    ],
+)
+def test_a_cell_without_a_sure_value_is_refused_where_it_is_used(read, faults, tmp_path, row, message):
+    workbook(tmp_path / "c.xlsx", row)
+    assert message in faults("c.xlsx")
+    workbook(tmp_path / "c.xlsx", ["a", "Hi", 1, "#N/A"], ["b", "Ho", 2, "=1+1"])
+    assert [case.extra for case in read("c.xlsx")] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "text"),
+    [
+        (7, "000", "007"),
+        (0.15, "0%", "15%"),
+        (0.0725, "0%", "7.25%"),
+        (-1.5, "0.00", "-1.50"),
+        (3.456, "0.0", "3.456"),
+        (5550100, r"000\-0000", "555-0100"),
+        (12345, '"T-"000', "T-12345"),
+        (100, "General", "100"),
+    ],
+)
+def test_a_number_reads_as_it_is_shown(read, tmp_path, number, code, text):
+    workbook(tmp_path / "c.xlsx", [number, number], formats={"A2": code, "B2": code})
+    assert [(case.id, case.inputs[0].text) for case in read("c.xlsx")] == [(text, text)]
+
+
+def test_hidden_rows_and_other_formats_are_named(read, tmp_path):
+    workbook(tmp_path / "c.xlsx", ["a", 1200], ["b", "Hi"], formats={"B2": "$#,##0"}, hidden=[3])
+    dataset = read("c.xlsx")
+    assert dataset.size == 2
+    assert "1 hidden row read too (3)" in dataset.warnings[0]
+    assert "c.xlsx:2: 1200 is read without its format, `$#,##0`" in dataset.warnings[1]
+
+
+@pytest.mark.parametrize(("top", "value"), [(1, 0.15), (100, 15), (10, None)])
+def test_a_percentage_is_a_label_only_where_it_can_mean_one_thing(top, value):
+    plan = Plan(parse_rubric(f"criteria: [{{id: q, scale: {{type: numeric, max: {top}}}}}]", "r.yaml"))
+    assert plan.items[0].measure.label("15%") == value
+
+
+def test_stray_quotes_do_not_join_the_rows_of_a_tsv_file(read, faults):
+    rows = 'id\tinput\tteam\na\t"Broken\tbilling\nb\tLate\tNone\nc\tMy screen is 27"\t007\nd\tHi\tNone\n'
+    assert "c.tsv:2: a cell starts with a quote that ends at line 4" in faults("c.tsv", rows)
+    (case,) = read("c.tsv", 'id\tinput\tteam\na\t"def f():\n\treturn 1"\tbilling\n')
+    assert case.inputs[0].text == "def f():\n\treturn 1"
+
+
+def test_leading_spaces_are_text_unless_the_header_has_them(read):
+    assert [case.inputs[0].text for case in read("c.csv", "id,input\na,    return 1\n")] == ["    return 1"]
+    for header in ("id, input", '"id", "input"'):
+        assert [case.inputs[0].text for case in read("c.csv", f'{header}\na, "Hi, you"\n')] == ["Hi, you"]

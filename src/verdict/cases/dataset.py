@@ -148,6 +148,7 @@ def read_cases(
         dataset = _collect(
             str(path), Dataset(path.name, filtered=bool(selection)), records, reader, checker, selection
         )
+    dataset.warnings += table.warnings()
     unlabelled = [name for name in checker.measures if name not in checker.labelled]
     if table.unused_columns and unlabelled:
         dataset.warnings.append(

@@ -6,12 +6,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from verdict.cases.case import MAX_CASE, MAX_CASE_FILE
+from verdict.cases.case import MAX_CASE
 from verdict.cases.documents import TOO_LARGE, Records
 from verdict.cases.records import BadRecord
+from verdict.cases.workbooks import BrokenCell, Sheet, open_sheets
 from verdict.core.errors import InvalidFile, suggest
-from verdict.core.files import too_large
-from verdict.core.text import count, quoted, spell
+from verdict.core.text import count, quoted
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -37,43 +37,28 @@ class TableReader:
         mapped = self._columns.get("input")
         self._input_headers = [header_key(mapped)] if mapped else ["input", "text"]
         self.unused_columns: list[str] = []
+        self._field_columns: set[int] = set()
+        self._sheet: Sheet | None = None
 
     def from_text(self, file: TextIO, *, tabs_first: bool) -> Records:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CASE))
         separators = sorted(_SEPARATORS, key=lambda each: each != "\t") if tabs_first else _SEPARATORS
-        starts = {separator: self._start(file, separator) for separator in separators}
+        starts = {
+            separator: self._start(file, separator, is_padded=separator != "\t") for separator in separators
+        }
         widths = {separator: len(self._header_in(rows)) for separator, rows in starts.items()}
         best = max(separators, key=widths.__getitem__)
         if not widths[best]:
             raise self._no_header([row for rows in starts.values() for row in rows[:3]])
-        return self._records(self._rows(file, best), self._header_in(starts[best]))
+        header = self._header_in(starts[best])
+        # A file typed as `id, input` has a space before every cell. In any other, spaces belong to the text.
+        is_padded = header not in self._start(file, best, is_padded=False)
+        return self._records(self._rows(file, best, is_padded=is_padded, width=len(header)), header)
 
     def from_workbook(self, path: Path, sheet: str | None) -> Records:
-        from zipfile import ZipFile, is_zipfile
-
-        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
-
-        if is_zipfile(path):
-            with ZipFile(path) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > MAX_CASE_FILE:
-                    raise too_large(self._name, MAX_CASE_FILE)
-        try:
-            with CalamineWorkbook.from_path(path) as workbook:
-                names = [
-                    each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
-                ]
-                wanted = [name for name in names if sheet is None or name.casefold() == sheet.casefold()]
-                if sheet and not wanted:
-                    raise InvalidFile.at(
-                        self._name, None, f"no sheet is named {quoted(sheet)}. {suggest(sheet, names)}"
-                    )
-                sheets = {name: workbook.get_sheet_by_name(name, load_merged_cells=True) for name in wanted}
-        except CalamineError as error:
-            hint = "Delete any stray cell far from the table, and save it again as .xlsx."
-            raise InvalidFile.at(self._name, None, f"not a readable workbook ({error})", hint=hint) from None
+        sheets = open_sheets(path, sheet)
         starts = {
-            name: [row for _, row in islice(_sheet_rows(each), _HEADER_SEARCH)]
-            for name, each in sheets.items()
+            name: [row for _, row in islice(each.rows(), _HEADER_SEARCH)] for name, each in sheets.items()
         }
         found = [name for name, rows in starts.items() if self._header_in(rows)]
         if not found:
@@ -86,29 +71,40 @@ class TableReader:
                 message,
                 hint="Choose one with --sheet, or under `datasets` in verdict.yaml.",
             )
-        return self._records(_sheet_rows(sheets[found[0]]), self._header_in(starts[found[0]]))
+        self._sheet = chosen = sheets[found[0]]
+        chosen.read_markup()
+        # Again, since a header may be a formatted number.
+        header = self._header_in([row for _, row in islice(chosen.rows(), _HEADER_SEARCH)])
+        return self._records(chosen.rows(), header)
 
-    def _start(self, file: TextIO, separator: str) -> list[list[str]]:
+    def warnings(self) -> list[str]:
+        """Once the records are read."""
+        return list(self._sheet.warnings(self._field_columns)) if self._sheet else []
+
+    def _start(self, file: TextIO, separator: str, *, is_padded: bool) -> list[list[str]]:
         """The rows down to the header, if this separator finds one."""
         rows: list[list[str]] = []
-        for _, row in islice(self._rows(file, separator, strict=False), _HEADER_SEARCH):
+        for _, row in islice(self._rows(file, separator, is_padded=is_padded), _HEADER_SEARCH):
             rows.append(row)
             if sum(map(bool, self._header_in(rows))) > 1:
                 break
         return rows
 
-    def _rows(self, file: TextIO, separator: str, *, strict: bool = True) -> Rows:
+    def _rows(self, file: TextIO, separator: str, *, is_padded: bool, width: int = 0) -> Rows:
+        """Without the header's `width` this is only a look for the header, which no fault stops."""
         file.seek(0)
         lines = iter(lambda: file.readline(2 * MAX_CASE), "")
-        reader = csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")
+        reader = csv.reader(lines, delimiter=separator, strict=bool(width), skipinitialspace=is_padded)
         line = 1
         try:
             for row in reader:
+                if separator == "\t" and width > 1 and reader.line_num > line:
+                    self._require_one_row(row, width, line, reader.line_num)
                 if "".join(row).strip():
                     yield line, row
                 line = reader.line_num + 1
         except csv.Error as error:
-            if not strict:
+            if not width:
                 return
             if "field limit" in str(error):
                 raise InvalidFile.at(self._name, line, f"{TOO_LARGE}, or close its quote") from None
@@ -116,6 +112,16 @@ class TableReader:
             raise InvalidFile.at(
                 self._name, line, f"a quote is not closed where its cell ends ({error})", hint=hint
             ) from None
+
+    def _require_one_row(self, row: list[str], width: int, first: int, last: int) -> None:
+        """Many programs write TSV without quoting, and then two stray quotes would join the rows between them."""
+        if all(each.count("\t") == width - 1 for each in "\t".join(row).split("\n") if each.strip()):
+            raise InvalidFile.at(
+                self._name,
+                first,
+                f"a cell starts with a quote that ends at line {last}, and yet each line looks like a row of its own",
+                hint='If the quotes are text, put each such cell in quotes and double them: "27""". Or save it as CSV.',
+            )
 
     def _header_in(self, rows: Sequence[list[str]]) -> list[str]:
         """A cell that happens to say `text`, in a title or in the data, does not make its row the header."""
@@ -144,6 +150,8 @@ class TableReader:
     def _records(self, rows: Rows, header: list[str]) -> Records:
         line = next((line for line, row in rows if row == header), 1)
         fields, labels = self._layout(line, header)
+        self._field_columns = {at for at in fields.values() if header[at].strip() not in self.unused_columns}
+        used = sorted({*self._field_columns, *labels.values()}) if self._sheet else []
         for line, row in rows:
             if len(row) != len(header):
                 fix = (
@@ -157,9 +165,13 @@ class TableReader:
                         f"the row has {count(len(row), 'cell')} and the header has {len(header)}; {fix}"
                     ),
                 )
+            elif broken := [at for at in used if isinstance(row[at], BrokenCell)]:
+                yield line, BadRecord(f"the cell under {quoted(header[broken[0]])} {row[broken[0]]}")
             elif row != header:
                 record: dict[str, Any] = {
-                    key: row[at] for key, at in fields.items() if row[at] or key == "input"
+                    key: row[at]
+                    for key, at in fields.items()
+                    if (row[at] or key == "input") and type(row[at]) is str
                 }
                 record["expected"] = {criterion: row[at] for criterion, at in labels.items()}
                 if "human.passed" in record:
@@ -229,22 +241,3 @@ class TableReader:
             if key.startswith(prefix):
                 return self._criteria.get(key.removeprefix(prefix), key.removeprefix(prefix))
         return None if key == "id" else self._criteria.get(key)
-
-
-def _sheet_rows(sheet: Any) -> Rows:
-    if sheet.start is None:
-        return
-    # A label merged over several rows is stored in the first of them alone.
-    merged_down = {
-        (at + 1, left - sheet.start[1])
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
-        for at in range(top + 1, min(bottom, sheet.end[0]) + 1)
-    }
-    row: list[str] = []
-    for line, cells in enumerate(sheet.iter_rows(), 1):
-        row = [
-            row[column] if row and (line, column) in merged_down else spell(cell).replace("\r\n", "\n")
-            for column, cell in enumerate(cells)
-        ]
-        if "".join(row).strip():
-            yield line, row

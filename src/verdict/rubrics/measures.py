@@ -265,6 +265,8 @@ class Levels(Measure):
 
     def label(self, raw: Value) -> Value | None:
         found = self._named.get(fold(raw), number(raw))
+        if found is None and fold(raw).endswith("%") and self.high in (1, 100):
+            found = (share := number(fold(raw)[:-1])) and round(share * self.high / 100, 9)
         return found if found is not None and self.low <= found <= self.high else None
 
     def answer(self, value: Value) -> Answer:
