@@ -153,6 +153,7 @@ def test_an_unsure_judge_hands_off_to_a_person(project):
     assert diff["counts"]["asked_human"] == 2
     task = next(task for task in project.json("tasks")["tasks"] if task["case_id"] == "broken")["task_id"]
     assert "lead" in project.run("score", task, "yes", "--as", "other", code=2).stderr
+    project.run("score", "", "yes", "--as", "lead", code=2)
     project.run("score", task, "maybe", "--as", "lead", code=2)
     project.run("score", task[:10], "Yes", "--as", "lead")
     assert "shaky" in project.run("tasks").stdout

@@ -34,6 +34,14 @@ def apply(rule, content):
         ("method: formula, expression: 'order.total / 100 * inputs'", {"order": {"total": 40}}, 0.4),
         ("method: similarity, reference: the cat sat down", "The cat ran off", 0.5),
         ("method: similarity, reference: the cat sat down, threshold: 0.5", "The cat ran off", 1),
+        ("method: keywords, keywords: [café]", "One cafe\u0301, please", 1),
+        ('method: regex, pattern: "cafe\\u0301"', "One café, please", 1),
+        ("method: length, unit: chars, max: 4, tolerance: 0", "cafe\u0301", 1),
+        ("method: length, min: 7, max: 7, tolerance: 0", "我的 iPhone 还没到了。", 1),
+        ("method: similarity, reference: 我的包裹", "我的退款", 0.5),
+        ("method: similarity, reference: ขอคืน", "ขอคุย", 0.5),
+        ("method: similarity, reference: किताब", "कोताब", 0),
+        ("method: formula, expression: 'chars / 10'", "ขอคืน", 0.5),
     ],
 )
 def test_rules(rule, content, score):
@@ -63,3 +71,16 @@ def test_an_http_rule(folder, judge):
     run = folder.json(*RUN, env={"VERDICT_ALLOWED_HOSTS": "127.0.0.1", "OURS": "key"})
     assert (run["mean_score"], run["errors"]) == (40, 1)
     assert judge.stats["exchanges"][0]["headers"]["authorization"] == "Bearer key"
+
+
+def test_words_that_only_a_dictionary_could_count_are_an_error():
+    assert "count `chars`" in apply("method: length, max: 3", "พัสดุของฉันยังไม่มาถึง").error
+
+
+def test_text_that_the_local_model_cannot_read_is_that_rows_error(folder):
+    folder.run("init")
+    texts = ["พัสดุของฉันยังไม่มาถึง", "ฉันถูกเรียกเก็บเงินสองครั้ง", "👍", "Où est mon colis ? 📦"]
+    folder.write("cases.jsonl", [{"input": text} for text in texts])
+    run = folder.json("run", "-r", "rubrics/support.yaml", "-d", "cases.jsonl")
+    assert (run["errors"], run["judge_calls"]) == (3, 1)
+    assert "cannot read this text" in run["first_error"]

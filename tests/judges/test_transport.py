@@ -99,6 +99,7 @@ def test_an_unreadable_reply_is_that_rows_error_and_is_not_stored(folder, judge)
         reply(probabilities={"o1": 0.2}),
         reply(probabilities={"o1": 2, "o2": -1}),
         reply(noul=0.5),
+        reply(choice="o1", probabilities={"o2": 0.6, "o3": 0.4}),
         reply(choice="o1", probabilities=dict.fromkeys(options, 0.03) | {"o1": 0.09}),
     ]
     folder.write(
@@ -106,8 +107,8 @@ def test_an_unreadable_reply_is_that_rows_error_and_is_not_stored(folder, judge)
     )
     judge.set(canned=[[200, {}, body] for body in replies])
     run = folder.json(*RUN)
-    assert (run["errors"], run["agreement"]["q"]) == (9, {"agreed": 1, "of": 1})
-    assert folder.json(*RUN)["judge_calls"] == 9
+    assert (run["errors"], run["agreement"]["q"]) == (10, {"agreed": 1, "of": 1})
+    assert folder.json(*RUN)["judge_calls"] == 10
 
 
 def test_a_rubric_reaches_only_allowed_hosts(one_case, judge):
@@ -133,4 +134,15 @@ def test_a_rubric_reaches_only_allowed_hosts(one_case, judge):
     assert "may not set `hook`" in one_case.run("run", "-r", "r.yaml", "-d", "cases.jsonl", code=2).stderr
     assert judge.requests == 0
     one_case.write("verdict.yaml", "allowedHosts: [127.0.0.1]")
+    assert one_case.json(*RUN)["errors"] == 0
+
+
+def test_an_error_inside_a_200_is_retried_and_keeps_its_message(one_case, judge):
+    one_case.write("v1.yaml", RUBRIC + "defaultJudge: {type: llm, provider: openai, model: m-1}")
+    broke_off = {"choices": [{"finish_reason": "error", "message": {"content": '{"answer": "yes"}'}}]}
+    judge.set(canned=[[200, {}, broke_off], [200, {}, {"error": {"code": 502, "message": "upstream down"}}]])
+    assert (one_case.json(*RUN)["errors"], judge.requests) == (0, 3)
+    judge.set(canned=[[200, {}, {"error": {"code": 400, "message": "too long"}}]])
+    assert "HTTP 400: too long" in one_case.run(*RUN, "--rerun", code=3).stderr
+    one_case.write("cases.jsonl", [{"input": '[[reply:{"answer": "yes", "error": "none"}]]'}])
     assert one_case.json(*RUN)["errors"] == 0

@@ -115,5 +115,9 @@ class Judge(ABC):
         """All of the question that can affect the answer."""
         return msgspec.to_builtins(question)
 
+    def refusal(self, evidence: Evidence) -> str | None:
+        """Why no answer about this evidence can be trusted, not even a stored one. Asked once it has started."""
+        return None
+
     def names_version(self, model: str) -> bool:
         return True

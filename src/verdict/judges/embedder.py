@@ -23,6 +23,7 @@ Vectors = NDArray[np.float32]
 WINDOW = 254
 """Tokens between the two markers. Sentence models are trained on about this many."""
 BATCH_TOKENS = 1024
+READABLE_SHARE = 2 / 3
 
 
 class Embedder:
@@ -55,6 +56,14 @@ class Embedder:
                 np.add.at(sums, list(rows), pooled)
         assert sums is not None
         return unit(sums)
+
+    def can_read(self, text: str) -> bool:
+        """Words outside the vocabulary all become one token, so texts made of them would all mean the same."""
+        if text.isascii():
+            return True
+        (encoding,) = self._tokenizer.encode_batch([text], padding=None, truncation=None)
+        read, letters = (sum(map(str.isalnum, each)) for each in (self._tokenizer.decode(encoding.ids), text))
+        return read > 0 and read >= READABLE_SHARE * letters
 
     def _run(self, ids: NDArray[np.int64]) -> Vectors:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}

@@ -59,6 +59,25 @@ def diagnose(status: int, headers: Mapping[str, str], body: bytes) -> HttpFailur
     )
 
 
+def failure_within(headers: Mapping[str, str], body: bytes) -> HttpFailure | None:
+    """A gateway that has already sent its 200, as OpenRouter does, reports a later failure in the body."""
+    try:
+        reply = msgspec.json.decode(body, type=dict[str, Any])
+        choice = (reply.get("choices") or [{}])[0]
+        has_failed = choice.get("finish_reason") == "error" or choice.get("error")
+    except (ValueError, RecursionError, AttributeError, LookupError, TypeError):
+        return None
+    has_answer = (
+        any(reply.get(key) is not None for key in ("answers", "content", "result", "score")) or choice
+    )
+    if not (has_failed or (reply.get("error") and not has_answer)):
+        return None
+    error = choice.get("error") or reply.get("error") or "the model's provider failed"
+    code = error.get("code") if isinstance(error, dict) else None
+    status = code if type(code) is int and 400 <= code < 600 else 502
+    return diagnose(status, headers, msgspec.json.encode({"error": error}))
+
+
 def _explanation(body: bytes) -> tuple[str, list[str]]:
     """The message and the error codes, from wherever the provider puts them."""
     try:

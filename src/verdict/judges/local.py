@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from verdict.core.errors import InputError
-from verdict.judges.base import Asker, Evidence, Judge, Reply
+from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Reply
 from verdict.rubrics.answers import Answer, Question
 from verdict.rubrics.judges import DecisionJudge
 
@@ -18,6 +18,7 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 TEMPERATURE = 0.05
 RECENT_VECTORS = 4096
 
+_OTHER_MODEL = "Name a model that knows its language: --model local:NAME."
 _loading = threading.Lock()
 
 
@@ -39,6 +40,14 @@ class LocalJudge(Judge):
     def reads(self, question: Question) -> Any:
         return [question.kind, _option_texts(question)]
 
+    def refusal(self, evidence: Evidence) -> str | None:
+        assert self._embedder
+        return (
+            None
+            if self._embedder.can_read(evidence.text)
+            else f"{self._model} cannot read this text. {_OTHER_MODEL}"
+        )
+
     def prepare(self, questions: Sequence[Question]) -> Asker:
         for question in questions:
             bare = [option.name for option in question.options if not option.description]
@@ -51,6 +60,8 @@ class LocalJudge(Judge):
 
         async def ask(evidence: Evidence) -> Reply:
             assert self._embedder
+            if refusal := self.refusal(evidence):
+                raise CallFailed(refusal)
             if not options:
                 options.extend(_option_vectors(self._embedder, question) for question in questions)
             vector = await asyncio.shield(self._vector(evidence))
@@ -116,6 +127,8 @@ def _option_vectors(embedder: "Embedder", question: Question) -> "Vectors":
     from verdict.judges.embedder import unit
 
     options = _option_texts(question)
+    if not all(embedder.can_read(" ".join(texts)) for texts in options):
+        raise InputError(f"The local model cannot read the options of `{question.id}`", hint=_OTHER_MODEL)
     vectors = iter(embedder.embed([text for texts in options for text in texts]))
     return unit(np.array([sum(next(vectors) for _ in texts) for texts in options]))
 

@@ -17,6 +17,7 @@ from verdict.judges.access import Access, Endpoint
 from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Reply
 from verdict.judges.embedded_json import final_object
 from verdict.judges.remote import Caller, RemoteJudge
+from verdict.judges.words import composed, count_words, terms
 from verdict.rubrics.answers import Answer, Failure, Outcome, Question
 from verdict.rubrics.formula import FormulaError, compile_formula
 from verdict.rubrics.judges import RuleJudge
@@ -55,18 +56,21 @@ class Rule(Judge):
 
 
 def _text(inputs: _Inputs) -> str:
-    return "\n\n".join(each.as_text() for each in inputs)
+    return composed("\n\n".join(each.as_text() for each in inputs))
 
 
-def _counts(text: str) -> dict[str, float]:
-    return {"words": len(text.split()), "chars": len(text), "lines": len(text.splitlines())}
+def _size(text: str, unit: str) -> int:
+    size = count_words(text) if unit == "words" else len(text if unit == "chars" else text.splitlines())
+    if size is None:
+        raise CallFailed("its script puts no spaces between words, so they cannot be counted; count `chars`")
+    return size
 
 
 def _regex(spec: RuleJudge, inputs: _Inputs) -> float:
     enough = math.ceil(1 / spec.per_match) if spec.per_match else 1
     found = 0
     try:
-        for _ in compile_pattern(spec.pattern or "", spec.flags).finditer(
+        for _ in compile_pattern(composed(spec.pattern or ""), spec.flags).finditer(
             _text(inputs), timeout=REGEX_SECONDS
         ):
             found += 1
@@ -81,12 +85,12 @@ def _regex(spec: RuleJudge, inputs: _Inputs) -> float:
 def _keywords(spec: RuleJudge, inputs: _Inputs) -> float:
     compared: Callable[[str], str] = str if spec.case_sensitive else str.casefold
     text = compared(_text(inputs))
-    hits = [compared(keyword) in text for keyword in spec.keywords]
+    hits = [compared(composed(keyword)) in text for keyword in spec.keywords]
     return {"ratio": sum(hits) / len(hits), "all": all(hits), "any": any(hits)}[spec.mode]
 
 
 def _length(spec: RuleJudge, inputs: _Inputs) -> float:
-    length = _counts(_text(inputs))[spec.unit]
+    length = _size(_text(inputs), spec.unit)
     low, high = spec.min or 0, math.inf if spec.max is None else spec.max
     distance = max(low - length, length - high, 0)
     slack = spec.tolerance * (low if spec.max is None else high - low)
@@ -137,13 +141,12 @@ def _formula(spec: RuleJudge, inputs: _Inputs) -> float:
         for name, value in found.items()
         if isinstance(value, int | float) and abs(value) < 1e300
     }
-    return formula(numbers | _counts(_text(inputs)) | {"inputs": len(inputs)})
+    sizes = {unit: _size(_text(inputs), unit) for unit in formula.names & {"words", "chars", "lines"}}
+    return formula(numbers | sizes | {"inputs": len(inputs)})
 
 
 def _similarity(spec: RuleJudge, inputs: _Inputs) -> float:
-    words, reference = (
-        Counter(re.findall(r"\w+", text.casefold())) for text in (_text(inputs), spec.reference or "")
-    )
+    words, reference = (Counter(terms(text)) for text in (_text(inputs), spec.reference or ""))
     shared = sum(times * words[word] for word, times in reference.items())
     cosine = shared and shared / (math.hypot(*words.values()) * math.hypot(*reference.values()))
     return cosine if spec.threshold is None else round(cosine, 9) >= spec.threshold

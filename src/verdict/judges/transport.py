@@ -11,7 +11,7 @@ from yarl import URL
 from verdict.core.errors import Unavailable
 from verdict.core.http import Connections, NoReply
 from verdict.judges.base import CallFailed, attempt_started
-from verdict.judges.failures import HttpFailure, Remedy, diagnose
+from verdict.judges.failures import HttpFailure, Remedy, diagnose, failure_within
 from verdict.judges.limiter import Limiter
 
 MAX_WAIT = 120.0
@@ -70,12 +70,16 @@ class Transport:
         except NoReply as error:
             hint = "Check the address and the network, then run again." if error.never_connected else None
             return HttpFailure(Remedy.RETRY, str(error), hint=hint)
-        if 200 <= status < 300:
+        is_success = 200 <= status < 300
+        if is_success and b'"error"' not in content:
             return content
+        as_sent = content
         # Some providers quote the key that they refused.
         for name in ("Authorization", "x-goog-api-key"):
             if len(key := headers.get(name, "").removeprefix("Bearer ")) >= 6:
                 content = content.replace(key.encode(), b"[key]")
+        if is_success:
+            return failure_within(reply_headers, content) or as_sent
         return diagnose(status, reply_headers, content)
 
     async def _back_off(self, failure: HttpFailure, attempts: int) -> None:

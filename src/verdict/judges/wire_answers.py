@@ -8,6 +8,8 @@ from msgspec import Raw, Struct
 from verdict.core.text import one_line, quoted, spell
 from verdict.rubrics.answers import Answer, Failure, Question, certain
 
+ROUNDING = 0.0101
+
 
 class _Odds(Struct, gc=False):
     value: str | int | bool
@@ -65,7 +67,15 @@ def _pick(question: Question, wire: WireAnswer) -> Answer:
     if wire.score is not None and not 0 <= wire.score <= len(keys) - 0.95:
         raise ValueError(f"the score {wire.score} is off the scale")
     if wire.probabilities:
-        return Answer(_distribution(keys, wire.probabilities), confidence)
+        odds = _distribution(keys, wire.probabilities)
+        # The likeliest option is what gets scored, so a reply that chose another cannot be read either way.
+        if (
+            is_choice
+            and wire.choice is not None
+            and odds[keys.index(spell(wire.choice))] < max(odds) - ROUNDING
+        ):
+            raise ValueError(f"it chose {quoted(wire.choice)}, and its probabilities favour another option")
+        return Answer(odds, confidence)
     # OpenRouter may leave the probabilities out.
     if is_choice and wire.choice is not None:
         return Answer(certain(question, keys.index(spell(wire.choice))).probabilities, confidence)

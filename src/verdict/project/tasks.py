@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from verdict.comparison.runs import Judged
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.ids import sha256
-from verdict.core.text import quoted
+from verdict.core.text import is_prefix, quoted
 from verdict.project.results import Results, open_run, results_of
 from verdict.rubrics.judges import DecisionJudge, HumanJudge
 from verdict.rubrics.plan import Item
@@ -58,7 +58,7 @@ def find_tasks(store: Store, run_id: str | None = None, *, answered_too: bool = 
 
 
 def find_task(store: Store, prefix: str) -> Task:
-    matches = [task for task in find_tasks(store, answered_too=True) if task.id.startswith(prefix)]
+    matches = [task for task in find_tasks(store, answered_too=True) if is_prefix(prefix, task.id)]
     if len(matches) != 1:
         raise NotFound(
             f"{quoted(prefix)} names {'several tasks' if matches else 'no task'}",

@@ -105,6 +105,8 @@ class AnswerSource:
         judge = request.judge
         if not judge.is_model and not (judge.is_agent and self._spending.dry_run):
             return (await request.send(evidence)).outcomes
+        if not judge.is_remote and (refusal := judge.refusal(evidence)):
+            return [Failure(refusal)] * len(request.slots)
         numbers = self._numbers.get(request) or self._number(request)
         flight = numbers, evidence.digest
         # Identical inputs wait for the first, and then find its answer.
