@@ -13,11 +13,11 @@ from msgspec import Struct, field
 from verdict.comparison.diff import CaseDiff
 from verdict.comparison.runs import Run
 from verdict.comparison.skills import compare_scores
+from verdict.core import git
 from verdict.core.errors import InputError
 from verdict.core.ids import digest, random_id, sha256, timestamp
 from verdict.core.processes import run_process
 from verdict.core.text import quoted
-from verdict.project import git
 from verdict.rubrics.parts import Quantity
 from verdict.runs.stored_agent_runs import AgentRun, Verification
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from verdict.cases.checking import CaseChecker
+from verdict.core import git
 from verdict.core.document import MAX_DOCUMENT
 from verdict.core.errors import InputError, NotFound
 from verdict.core.files import decode
-from verdict.project import git
 from verdict.project.session import Session
 from verdict.project.settings import SETTINGS_FILE, Project, Settings, parse_settings
 from verdict.rubrics.plan import Plan

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verdict.comparison.runs import Run
+from verdict.core import git
 from verdict.core.document import MAX_DOCUMENT, read_value
 from verdict.core.errors import InputError, NotFound
 from verdict.core.files import decode, read_text
 from verdict.core.text import quoted, short
-from verdict.project import git
 from verdict.project.lock import Entry
 from verdict.project.remote import Remote
 from verdict.rubrics.canonical import plain

@@ -8,9 +8,9 @@ import msgspec
 
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run
+from verdict.core import git
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import quoted, short
-from verdict.project import git
 from verdict.project.references import Resolved, Resolver, from_file
 from verdict.project.versioning import freeze_file, given_name, server_name
 from verdict.wire.base import ApiError, Name
