@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
 from verdict.core.errors import InputError
-from verdict.skills.bundle import freeze_skill, load_skill, thaw_skill, write_files
+from verdict.skills.bundle import freeze_skill, thaw_skill, write_files
+from verdict.skills.folders import read_folder
+from verdict.wire.credentials import require_shareable
 
 MAIN = "---\nname: triage\ndescription: Labels requests.\nlicense: MIT\n---\nBe brief.\n"
 FILES = {
@@ -30,12 +33,12 @@ def test_the_id_is_the_same_on_any_system(folder):
         folder.write(f"other/{name.replace('é', 'e' + chr(0x301))}", saved)
     for litter in (".DS_Store", "scripts/__pycache__/go.pyc", ".git/HEAD"):
         folder.write(f"other/{litter}", "litter")
-    skill = load_skill(folder / "unix")
+    skill = read_folder(folder / "unix")[0]
     write_files(thaw_skill(skill.document).files, folder / "pulled")
     assert (
         skill.id
-        == load_skill(folder / "other").id
-        == load_skill(folder / "pulled").id
+        == read_folder(folder / "other")[0].id
+        == read_folder(folder / "pulled")[0].id
         == snapshot("sv_1db0eb3cb90491972dac07091ccb4d69")
     )
     assert skill.executables == {"logo.png": "binary", "scripts/go": "script"}
@@ -93,7 +96,7 @@ def test_any_bundle_that_is_accepted_survives_a_round_trip(tmp_path_factory, pat
     with suppress(InputError):
         skill, parent = thaw_skill(with_paths(*paths)), tmp_path_factory.mktemp("bundle")
         write_files(skill.files, parent / "skill")
-        assert ([each.name for each in parent.iterdir()], load_skill(parent / "skill").id) == (
+        assert ([each.name for each in parent.iterdir()], read_folder(parent / "skill")[0].id) == (
             ["skill"],
             skill.id,
         )
@@ -119,3 +122,49 @@ def test_freeze_fork_and_verify(triage):
         ),
     )
     triage.run("version", "verify")
+
+
+def test_ignored_files_and_secrets_are_left_out_and_named(folder):
+    folder.write("skill/SKILL.md", "---\nname: a\ndescription: b\n---\n")
+    for name in (
+        ".env",
+        "scripts/.env.local",
+        ".env.example",
+        "notes.txt",
+        "node_modules/x/i.js",
+        "kept.log",
+    ):
+        folder.write(f"skill/{name}", "PASSWORD=hunter2")
+    (folder / "skill/node_modules/link").symlink_to("x")
+    folder.write(".gitignore", "notes.txt\nnode_modules/\n*.log\n.env\n")
+    folder.git("init")
+    folder.write("skill/new/notes.txt", "")
+    folder.write("skill/new/empty.md", "")
+    assert "new/notes.txt" not in folder.json("version", "show", "skill")["files"]
+    shutil.rmtree(folder / "skill/new")
+    folder.git("add", "--force", "skill/kept.log")
+    said = folder.run("version", "freeze", "skill").stderr
+    assert ".env, node_modules, notes.txt, scripts/.env.local" in said
+    frozen = folder.json("version", "show", "skill")
+    assert frozen["files"] == [".env.example", "SKILL.md", "kept.log"]
+
+    folder.commit()
+    assert folder.json("version", "show", "git:main:skill") == frozen
+    folder.git("clean", "-dfX")
+    folder.run("version", "verify")
+
+
+def test_a_skill_that_git_ignores_as_a_whole_keeps_its_files(folder):
+    folder.write("skill/SKILL.md", "---\nname: a\ndescription: b\n---\n")
+    for name in (".env", "notes.txt"):
+        folder.write(f"skill/{name}", "text")
+    folder.write(".gitignore", "skill/\n")
+    folder.git("init")
+    assert folder.json("version", "show", "skill")["files"] == ["SKILL.md", "notes.txt"]
+
+
+def test_a_version_that_was_frozen_with_secrets_opens_and_is_not_shared():
+    skill = freeze_skill([("SKILL.md", b"---\nname: a\ndescription: b\n---\n"), (".env", b"A=1")], "skill")
+    assert thaw_skill(skill.document).id == skill.id
+    with pytest.raises(InputError, match="may hold secrets"):
+        require_shareable(skill, "skill")

@@ -9,7 +9,6 @@ from verdict.core.errors import InputError
 from verdict.core.files import require_absent
 from verdict.core.text import count, one_line
 from verdict.project import drafting, tuning
-from verdict.project.references import from_file
 from verdict.project.results import open_run
 from verdict.views.terminal import change_lines
 from verdict.views.terminal_judging import mock_lines
@@ -65,7 +64,7 @@ def draft(folder: Path, run_id: str, to: Path, model: str | None, as_json: bool)
     """Have a model propose one small edit from a run's failed development cases, as a fork."""
     resolver = shared.resolver()
     drafted = drafting.draft_skill(
-        resolver, from_file(folder), open_run(resolver.project.store, run_id), model, to
+        resolver, resolver.file(folder), open_run(resolver.project.store, run_id), model, to
     )
     lines = [
         one_line(f"From {count(drafted.failures_shown, 'failed case')}: {drafted.rationale}", 2000),

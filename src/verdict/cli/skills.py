@@ -18,7 +18,7 @@ from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import one_line
 from verdict.project import hosted, publishing
 from verdict.project.fetching import fetch_version
-from verdict.project.references import Resolved, from_file
+from verdict.project.references import Resolved
 from verdict.project.remote import Remote
 from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
@@ -119,7 +119,8 @@ def publish(
     as_json: bool,
 ) -> None:
     """Put a skill in your workspace's catalog. It stays private unless you add --public."""
-    resolver, resolved = shared.resolver(remote), from_file(folder)
+    resolver = shared.resolver(remote)
+    resolved = resolver.file(folder)
     version, entry, result = resolved.skill, resolver.lock_entry(resolved), {}
     require_shareable(version, resolved.name)
     if dry_run and not public:
@@ -168,7 +169,7 @@ def test(
     failing = {each.strip() for each in fail_on.split(",")} - {""}
     if not failing <= {"reject", "manual_review"}:
         raise click.BadParameter("takes reject and manual_review", param_hint="--fail-on")
-    server, candidate = remote.server, from_file(folder).skill
+    server, candidate = remote.server, shared.resolver(remote).file(folder).skill
     server.get(path("challenges", challenge_name), ChallengeInfo)
     amendment = hosted.propose(server, candidate, base, finding, parent, rationale)
     comparison = server.post(

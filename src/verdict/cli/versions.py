@@ -28,7 +28,8 @@ def version() -> None:
 @shared.json_option
 def freeze(path: Path, remark: str | None, as_json: bool) -> None:
     """Store the version of a rubric file or a skill folder, and record it in verdict.lock."""
-    frozen = versioning.freeze_file(shared.resolver(), path, remark)
+    resolver = shared.resolver()
+    frozen = versioning.freeze_file(resolver, resolver.file(path), remark)
     if as_json:
         show_json(frozen)
         return

@@ -21,7 +21,8 @@ from verdict.core.files import user_folder, write_text
 from verdict.core.ids import digest
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.versions import RubricVersion, freeze, load_rubric
-from verdict.skills.bundle import Skill, load_skill
+from verdict.skills.bundle import Skill
+from verdict.skills.folders import read_folder
 from verdict.skills.versions import Version, thaw_version
 from verdict.wire.environments import Running
 
@@ -209,4 +210,4 @@ class Environment:
 def _frozen(given: Fallback) -> Version:
     if isinstance(given, Rubric | Skill):
         return freeze(given) if isinstance(given, Rubric) else given
-    return load_skill(Path(given)) if Path(given).is_dir() else freeze(load_rubric(Path(given)))
+    return read_folder(Path(given))[0] if Path(given).is_dir() else freeze(load_rubric(Path(given)))

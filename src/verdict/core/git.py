@@ -12,7 +12,7 @@ from verdict.core.text import one_line, quoted
 def git(*arguments: str, folder: Path | None = None) -> bytes:
     try:
         done = subprocess.run(
-            ["git", "--literal-pathspecs", *arguments],
+            ["git", *arguments],
             cwd=folder,
             capture_output=True,
             stdin=subprocess.DEVNULL,
@@ -68,4 +68,9 @@ def files_at(commit: str, path: str, folder: Path | None = None) -> Iterator[tup
 
 
 def commits_touching(path: str, folder: Path, limit: int = 100) -> list[str]:
-    return (git_line("log", f"--max-count={limit}", "--format=%H", "--", path, folder=folder) or "").split()
+    return (
+        git_line(
+            "--literal-pathspecs", "log", f"--max-count={limit}", "--format=%H", "--", path, folder=folder
+        )
+        or ""
+    ).split()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +20,8 @@ from verdict.rubrics.canonical import plain
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.validation import find_faults
 from verdict.rubrics.versions import freeze, parse_rubric
-from verdict.skills.bundle import MAIN, Skill, freeze_skill, is_litter, load_skill
+from verdict.skills.bundle import MAIN, Skill, freeze_skill, holds_secrets, is_litter
+from verdict.skills.folders import read_folder
 from verdict.skills.versions import Version, thaw_version
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class Resolved:
     """The text that it was read from, with its comments."""
     server_name: str | None = None
     card: "Card | None" = None
+    left_out: Sequence[str] = ()
+    """The paths in a skill's folder that are no part of it."""
 
     @property
     def rubric(self) -> Rubric:
@@ -83,7 +86,7 @@ class Resolver:
         if text.startswith("git:"):
             return self._from_git(text, beside)
         if os.path.isfile(text) or os.path.exists(Path(text, MAIN)):
-            return from_file(Path(text))
+            return self.file(Path(text))
         is_name = (
             self._environment
             and not text.startswith(("rv_", "sv_"))
@@ -97,6 +100,13 @@ class Resolver:
             return from_file(Path(text))
         hint = "Give a file, a version (rv_…), a stored rubric id, git:REF:path, NAME --env ENV, NAME@latest or hub:owner/slug."
         raise NotFound(f"No file or stored version is called {quoted(text)}", hint=hint)
+
+    def file(self, path: Path) -> Resolved:
+        found = from_file(path)
+        if left_out := found.left_out:
+            names = ", ".join(left_out[:10]) + ", …" * (len(left_out) > 10)
+            self._notify(f"Left out of {found.name}, as ignored by git or holding secrets: {names}")
+        return found
 
     def fetch(self, reference: str) -> Resolved:
         """From the server or the hub. A version that is named and already stored needs neither."""
@@ -216,7 +226,8 @@ class Resolver:
 def from_file(path: Path) -> Resolved:
     if path.name == MAIN or path.is_dir():
         folder = path if path.is_dir() else path.parent
-        return Resolved(load_skill(folder), str(folder), folder)
+        skill, left_out = read_folder(folder)
+        return Resolved(skill, str(folder), folder, left_out=left_out)
     source = read_text(path, MAX_DOCUMENT)
     return Resolved(freeze(parse_rubric(source, str(path), is_working=True)), str(path), path, source)
 
@@ -224,7 +235,11 @@ def from_file(path: Path) -> Resolved:
 def _at_commit(commit: str, path: str, name: str, folder: Path | None = None) -> Resolved:
     if (files := git.files_at(commit, path, folder)) is not None:
         return Resolved(
-            freeze_skill(((each, content) for each, content in files if not is_litter(each)), name), name
+            freeze_skill(
+                ((each, content) for each, content in files if not (is_litter(each) or holds_secrets(each))),
+                name,
+            ),
+            name,
         )
     source = decode(git.file_at(commit, path, folder), name, MAX_DOCUMENT)
     return Resolved(freeze(parse_rubric(source, name)), name, source=source)

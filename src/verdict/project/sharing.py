@@ -11,7 +11,7 @@ from verdict.comparison.runs import Run
 from verdict.core import git
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import quoted, short
-from verdict.project.references import Resolved, Resolver, from_file
+from verdict.project.references import Resolved, Resolver
 from verdict.project.versioning import freeze_file, given_name, server_name
 from verdict.wire.base import ApiError, Name
 from verdict.wire.credentials import require_no_credential, require_shareable
@@ -27,10 +27,10 @@ from verdict.wire.reports import (
 
 
 def push(resolver: Resolver, path: Path, name: str | None, note: str | None) -> VersionInfo:
-    file = from_file(path)
+    file = resolver.file(path)
     require_shareable(file.version, file.name)
     require_no_credential(note or "", "The note")
-    freeze_file(resolver, path, note)
+    freeze_file(resolver, file, note)
     info = upload(resolver, file, name_for(resolver, file, name))
     remember_name(resolver, file, info.name, rename=True)
     return info

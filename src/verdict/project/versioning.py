@@ -34,9 +34,10 @@ class Verified(Struct):
     problem: str | None
 
 
-def freeze_file(resolver: Resolver, path: Path, note: str | None = None) -> Frozen:
-    project, file = resolver.project, from_file(path)
-    version_id, key = file.version.id, project.relative(file.path or path)
+def freeze_file(resolver: Resolver, file: Resolved, note: str | None = None) -> Frozen:
+    assert file.path
+    project = resolver.project
+    version_id, key = file.version.id, project.relative(file.path)
     resolver.keep(file)
     if not isinstance(file.version, Skill) and file.rubric.id:
         project.store.versions.point(file.rubric.id, version_id)

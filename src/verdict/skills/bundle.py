@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -38,6 +38,7 @@ _LITTER = (
     ".git",
     ".verdict",
 )
+_SECRETS = re.compile(r"\.envrc|\.env(\.(?!(.*\.)?(example|sample|template)$).+)?", re.IGNORECASE)
 _UNSAFE_PART = re.compile(
     r"|.*[. ]|.*[\x00-\x1f\x7f\\:].*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?|git~\d", re.IGNORECASE | re.DOTALL
 )
@@ -168,8 +169,9 @@ def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
     )
 
 
-def load_skill(folder: Path) -> Skill:
-    return freeze_skill(_walk(folder), str(folder), is_working=True)
+def load_skill(folder: Path, is_left_out: Callable[[str], bool]) -> Skill:
+    """`is_left_out` is asked of each file's and folder's path, before it is opened."""
+    return freeze_skill(_walk(folder, is_left_out), str(folder), is_working=True)
 
 
 def edited(skill: Skill, changes: Mapping[str, Content | None], source: str) -> Skill:
@@ -205,21 +207,25 @@ def is_litter(path: str) -> bool:
     return any(fnmatchcase(part, pattern) for part in path.casefold().split("/") for pattern in _LITTER)
 
 
+def holds_secrets(path: str) -> bool:
+    return any(map(_SECRETS.fullmatch, path.split("/")))
+
+
 def too_big(source: str) -> InputError:
     return InvalidFile.at(
         source, None, f"a skill may have at most {MAX_FILES:,} files and {MAX_BYTES // MB} MB"
     )
 
 
-def _walk(root: Path, within: str = "") -> Iterator[tuple[str, bytes]]:
+def _walk(root: Path, is_left_out: Callable[[str], bool], within: str = "") -> Iterator[tuple[str, bytes]]:
     if not within and not (root / MAIN).is_file():
         return
     for entry in sorted(os.scandir(root / within), key=lambda entry: entry.name):
         path = f"{within}{entry.name}"
-        if is_litter(entry.name):
+        if is_litter(entry.name) or is_left_out(path):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(root, f"{path}/")
+            yield from _walk(root, is_left_out, f"{path}/")
         elif not entry.is_file(follow_symlinks=False):
             raise InvalidFile.at(
                 entry.path, None, "a skill may not hold links", hint="Copy the file in instead."

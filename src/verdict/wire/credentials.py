@@ -3,7 +3,7 @@
 import re
 
 from verdict.core.errors import InputError
-from verdict.skills.bundle import Skill
+from verdict.skills.bundle import Skill, holds_secrets
 from verdict.skills.versions import Version
 
 # In each, the group is the would-be secret. The first few are known by their shape alone.
@@ -33,6 +33,9 @@ def require_shareable(version: Version, name: str) -> None:
         require_no_credential(version.document, name)
         return
     for path, content in version.files.items():
+        if holds_secrets(path):
+            hint = "Freeze the skill's folder again, which leaves that file out."
+            raise InputError(f"{name} was frozen with {path}, which may hold secrets", hint=hint)
         # Without its NULs, text in UTF-16 reads as ASCII.
         text = content if isinstance(content, str) else content.replace(b"\0", b"").decode("latin-1")
         require_no_credential(text, f"{name}/{path}", has_lines=True)
