@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SKILL_DIFF, wait_until, write_model_challenge
-from verdict.skills.challenge_files import anchored
+from verdict.skills.commands import anchored
 
 
 def is_running(pid):
@@ -156,7 +156,19 @@ def test_what_would_make_a_decision_meaningless_is_refused(folder):
     ("command", "anchored_as"),
     [
         ("python3 agent.py --fast", "python3 HERE/agent.py --fast"),
-        ("python3 'my agent' < \"agent.py\"", "python3 'HERE/my agent' < HERE/agent.py"),
+        ("python3 'my agent' < \"agent.py\"", "python3 'HERE/my agent' < \"agent.py\""),
+        ("cp x agent.py && sh -e agent.py agent.py", "cp x agent.py && sh -e HERE/agent.py agent.py"),
+        (
+            "A=1 timeout 5 uv run python -W ignore agent.py",
+            "A=1 timeout 5 uv run python -W ignore HERE/agent.py",
+        ),
+        ("./python3 agent.py 2>&1; rm agent.py", "HERE/python3 HERE/agent.py 2>&1; rm agent.py"),
+        (
+            "perl -pi -e s/a/b/ agent.py; python3 -m black agent.py",
+            "perl -pi -e s/a/b/ agent.py; python3 -m black agent.py",
+        ),
+        ("python3 other.py agent.py | tee ./agent.py", "python3 other.py agent.py | tee ./agent.py"),
+        ('echo "a; python3 agent.py"', 'echo "a; python3 agent.py"'),
         ("./agent.py | cat > agent.py", "HERE/agent.py | cat > agent.py"),
         ("cd $VERDICT_SKILL_DIR && python3 agent.py", "cd $VERDICT_SKILL_DIR && python3 agent.py"),
     ],
@@ -166,3 +178,11 @@ def test_a_command_finds_the_files_beside_its_challenge(tmp_path, command, ancho
         (tmp_path / name).touch()
     expected = anchored_as.replace("HERE", str(tmp_path))
     assert anchored(command, tmp_path) == expected
+
+
+def test_a_command_never_writes_over_the_projects_own_files(triage):
+    triage.write("AGENTS.md", "Ours.")
+    triage.write("agent.sh", 'grep -q name: AGENTS.md && python3 "$VERDICT_CHALLENGE_DIR/agent.py"')
+    command = 'cp "$VERDICT_SKILL_DIR/SKILL.md" AGENTS.md && sh agent.sh'
+    assert triage.json(*SKILL_DIFF, "--command", command)["decision"]["decision"] == "promote"
+    assert (triage / "AGENTS.md").read_text() == "Ours."

@@ -21,6 +21,7 @@ from verdict.judges.remote import RemoteJudge
 from verdict.rubrics.answers import Answer, Question
 from verdict.skills.bundle import Skill, write_files
 from verdict.skills.challenge import Conditions
+from verdict.skills.commands import anchored
 
 COMMANDS_AT_ONCE = 8
 
@@ -71,9 +72,9 @@ class CommandAgent(Judge):
     is_model = False
 
     def __init__(
-        self, command: str, timeout: float, skills: Sequence[Skill], concurrency: int | None
+        self, command: str, folder: Path, timeout: float, skills: Sequence[Skill], concurrency: int | None
     ) -> None:
-        self._command, self._timeout = command, timeout
+        self._command, self._folder, self._timeout = anchored(command, folder), folder.absolute(), timeout
         self._files = {skill.id: skill.agent_files for skill in skills}
         self._threads = ThreadPoolExecutor(concurrency or COMMANDS_AT_ONCE)
 
@@ -104,7 +105,7 @@ class CommandAgent(Judge):
                 task,
                 self._timeout,
                 folder=work,
-                environment={"VERDICT_SKILL_DIR": str(skill)},
+                environment={"VERDICT_SKILL_DIR": str(skill), "VERDICT_CHALLENGE_DIR": str(self._folder)},
                 stop=stop,
             )
 

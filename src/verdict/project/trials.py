@@ -21,7 +21,7 @@ from verdict.project.session import Session, Target
 from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Plan
 from verdict.skills.challenge import MODEL_PATTERN, Challenge, freeze_challenge
-from verdict.skills.challenge_files import EVALS, ChallengeSource, anchored, read_challenge
+from verdict.skills.challenge_files import EVALS, ChallengeSource, read_challenge
 from verdict.skills.scoring import RolloutScorer
 
 
@@ -114,7 +114,8 @@ class Trial:
         if self.session.options.get("offline"):
             raise InputError("A command's outputs are never stored, so --offline has nothing to read")
         return CommandAgent(
-            anchored(conditions.command, self.folder),
+            conditions.command,
+            self.folder,
             conditions.timeout,
             [side.skill for side in sides if side],
             access.concurrency,

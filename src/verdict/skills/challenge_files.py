@@ -1,8 +1,5 @@
 """Reading a challenge.yaml, or a skill's evals/evals.json."""
 
-import os
-import re
-import shlex
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -71,29 +68,6 @@ def read_challenge(path: Path) -> ChallengeSource:
     if file.evaluator is None:
         raise InvalidFile.at(str(path), 1, "`evaluator` is missing; name the rubric that scores the outputs")
     return ChallengeSource(*about, load_rubric(path.parent / file.evaluator), cases)
-
-
-def anchored(command: str, folder: Path) -> str:
-    """The command runs in a fresh folder, so the files that it names beside the challenge get their full paths."""
-
-    def full_path(word: re.Match[str]) -> str:
-        name = word[0].strip("'\"")
-        # A bare word in first place is a program on PATH, and one after `>` is to be written.
-        before = command[: word.start()].rstrip()
-        is_file_name = not before.endswith(">") and (
-            "/" in name or before[-1:] not in ("", ";", "|", "&", "(")
-        )
-        return (
-            shlex.quote(str((folder / name).absolute()))
-            if is_file_name and os.path.isfile(folder / name)
-            else word[0]
-        )
-
-    # After a `cd`, a name means a file in that folder.
-    head, cd, rest = [*re.split(r"(?<![\w./-])(cd\s)", command, maxsplit=1), "", ""][:3]
-    return (
-        re.sub(r"""(?<![^\s;|&(<])('[^']*'|"[^"$`]*"|[\w./-]+)(?![^\s;|&)])""", full_path, head) + cd + rest
-    )
 
 
 def _read_evals(path: Path) -> tuple[Rubric, list[dict[str, Any]]]:

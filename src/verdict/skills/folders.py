@@ -22,7 +22,7 @@ def read_folder(folder: Path) -> tuple[Skill, list[str]]:
 
 def _ignored_by_git(folder: Path) -> set[str]:
     real = folder.resolve()
-    if not ((folder / MAIN).exists() and any((each / ".git").exists() for each in (real, *real.parents))):
+    if not ((folder / MAIN).exists() and any(map(_is_repository, (real, *real.parents)))):
         return set()
     # A skill that is ignored as a whole, as an installed one may be, says nothing of its parts.
     if git.git_line("check-ignore", "--quiet", MAIN, folder=real) is not None:
@@ -37,3 +37,7 @@ def _ignored_by_git(folder: Path) -> set[str]:
             f"Which files of {folder} git ignores cannot be told. {error.message}", hint=hint
         ) from None
     return {os.fsdecode(path).removesuffix("/") for path in listed.split(b"\0")}
+
+
+def _is_repository(folder: Path) -> bool:
+    return (folder / ".git").is_file() or (folder / ".git/objects").exists()
