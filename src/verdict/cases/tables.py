@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from verdict.cases.case import MAX_CASE
-from verdict.cases.documents import TOO_LARGE, Records
+from verdict.cases.cells import EXACT_INPUTS, EXPORT_MARK, RESULT_PREFIXES, unguarded
+from verdict.cases.documents import TOO_LARGE, Records, parse_json
 from verdict.cases.records import BadRecord
 from verdict.cases.workbooks import BrokenCell, Sheet, open_sheets
 from verdict.core.errors import InvalidFile, suggest
@@ -19,7 +20,18 @@ _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_SEARCH = 25
 _FIELDS = {
     name.casefold(): name
-    for name in ("id", "name", "split", "tags", "visibility", "kind", "note", "labelSource")
+    for name in (
+        "id",
+        "name",
+        "split",
+        "tags",
+        "visibility",
+        "private",
+        "kind",
+        "note",
+        "labelSource",
+        EXACT_INPUTS,
+    )
 }
 _LABEL_PREFIXES = ("expected.", "human.criteria.")
 
@@ -149,6 +161,7 @@ class TableReader:
 
     def _records(self, rows: Rows, header: list[str]) -> Records:
         line = next((line for line, row in rows if row == header), 1)
+        is_export = EXPORT_MARK in header
         fields, labels = self._layout(line, header)
         self._field_columns = {at for at in fields.values() if header[at].strip() not in self.unused_columns}
         used = sorted({*self._field_columns, *labels.values()}) if self._sheet else []
@@ -168,15 +181,7 @@ class TableReader:
             elif broken := [at for at in used if isinstance(row[at], BrokenCell)]:
                 yield line, BadRecord(f"the cell under {quoted(header[broken[0]])} {row[broken[0]]}")
             elif row != header:
-                record: dict[str, Any] = {
-                    key: row[at]
-                    for key, at in fields.items()
-                    if (row[at] or key == "input") and type(row[at]) is str
-                }
-                record["expected"] = {criterion: row[at] for criterion, at in labels.items()}
-                if "human.passed" in record:
-                    record["human"] = {"passed": record.pop("human.passed").strip()}
-                yield line, record
+                yield line, _record(list(map(unguarded, row)) if is_export else row, fields, labels)
 
     def _layout(self, line: int, header: list[str]) -> tuple[dict[str, int], dict[str, int]]:
         """Which column holds each field, and which each criterion's label."""
@@ -203,7 +208,12 @@ class TableReader:
                 )
         sources = {header_key(name) for name in self._columns.values()}
         targets = [
-            (at, key) for at, key in targets if key and key not in sources and key not in self._columns
+            (at, key)
+            for at, key in targets
+            if key
+            and key not in sources
+            and key not in self._columns
+            and not (EXPORT_MARK in header and key.startswith(RESULT_PREFIXES))
         ]
         targets += [
             (at, target)
@@ -241,3 +251,20 @@ class TableReader:
             if key.startswith(prefix):
                 return self._criteria.get(key.removeprefix(prefix), key.removeprefix(prefix))
         return None if key == "id" else self._criteria.get(key)
+
+
+def _record(row: list[str], fields: dict[str, int], labels: dict[str, int]) -> dict[str, Any] | BadRecord:
+    record: dict[str, Any] = {
+        key: row[at] for key, at in fields.items() if (row[at] or key == "input") and type(row[at]) is str
+    }
+    record["expected"] = {criterion: row[at] for criterion, at in labels.items()}
+    if "human.passed" in record:
+        record["human"] = {"passed": record.pop("human.passed").strip()}
+    try:
+        if EXACT_INPUTS in record:
+            record |= {"input": record["input"] or None, "inputs": parse_json(record.pop(EXACT_INPUTS))}
+        if record.get("tags", "").startswith('["'):
+            record["tags"] = parse_json(record["tags"])
+    except BadRecord as fault:
+        return fault
+    return record

@@ -140,7 +140,9 @@ def _launch(command: click.Command) -> None:
     # So that a job that is cancelled saves its answers and ends its agents, as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # What goes to a file or a pipe is UTF-8 whatever the locale, like every file that Verdict reads.
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
     try:
         code = command.main(arguments, standalone_mode=False, help_option_names=["-h", "--help"]) or 0

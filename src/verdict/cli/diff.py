@@ -15,6 +15,7 @@ from verdict.core.errors import GateFailed
 from verdict.core.files import write_text
 from verdict.core.text import count
 from verdict.project import diffing
+from verdict.project.outputs import JUNIT_MARK, PAGE_MARK, require_room_for_report
 from verdict.project.session import Session, require_answers
 from verdict.views.markdown import diff_markdown
 from verdict.views.terminal_diff import diff_lines
@@ -53,15 +54,9 @@ class DiffFlags(NamedTuple):
             raise click.UsageError(
                 "--report is for rubrics. A skill's evidence is a release: see `verdict skill test`."
             )
-        read = {
-            Path(each).resolve()
-            for each in (flags.file, flags.base, flags.head, flags.data, flags.labels, flags.challenge)
-            if each
-        }
-        if clash := next(
-            (each for each in (flags.junit, flags.html) if each and each.resolve() in read), None
-        ):
-            raise click.UsageError(f"{clash} is an input of this diff, and would be overwritten.")
+        for path, mark in ((flags.junit, JUNIT_MARK), (flags.html, PAGE_MARK)):
+            if path:
+                require_room_for_report(path, mark)
         conditions = gate.parse_conditions(flags.fail_on)
         if flags.stop_early:
             gate.require_whole([*conditions, *["regressed"] * flags.accept])

@@ -12,9 +12,9 @@ from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run, Usage
-from verdict.core.files import replacing
 from verdict.core.text import count
 from verdict.project import running
+from verdict.project.outputs import exporting
 from verdict.project.results import open_run
 from verdict.project.session import Estimate, Session, require_answers
 from verdict.project.side_by_side import model_targets, side_by_side
@@ -123,8 +123,11 @@ def export(run_id: str, form: str | None, to: Path | None) -> None:
 
     results = open_run(shared.project().store, run_id, partial=True)
     is_csv = form == "csv" or (form is None and to is not None and to.suffix.lower() == ".csv")
-    with replacing(to) if to else nullcontext(sys.stdout) as out:
-        (write_csv if is_csv else write_json_lines)(results.run, results.plan, results.with_inputs(), out)
+    with exporting(results.store, to) if to else nullcontext(sys.stdout) as out:
+        if is_csv:
+            write_csv(results.run, results.plan, results.with_inputs(), out, (each.case for each in results))
+        else:
+            write_json_lines(results.run, results.plan, results.with_inputs(), out)
 
 
 @runs.command()

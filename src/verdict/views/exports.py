@@ -1,4 +1,4 @@
-"""A run's results as JSON Lines or CSV."""
+"""A run's results as JSON Lines or CSV. Either is itself a case file."""
 
 import csv
 from collections.abc import Iterable
@@ -6,60 +6,80 @@ from typing import Any, TextIO
 
 import msgspec
 
-from verdict.cases.case import inputs_text, to_record
+from verdict.cases.case import Case, to_record
+from verdict.cases.cells import EXACT_INPUTS, RESULT_PREFIXES, guarded
 from verdict.comparison.details import Said
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
 from verdict.rubrics.evaluation import evaluation_of
-from verdict.rubrics.measures import number
 from verdict.rubrics.plan import Plan
+
+_RESULTS = ("status", "score", "passed", "grade", "reasons", "mock")
 
 
 def write_json_lines(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> None:
-    """Each line is the case, so the export is itself a case file, with its verdict under `result`."""
     for _, case, verdict in results:
         result = evaluation_of(verdict, plan, run.version_id, run.models, run.mock)
         outputs = {"outputs": [each.text for each in verdict.outputs]} if run.challenge_id else {}
-        out.write(msgspec.json.encode(to_record(case) | {"result": result} | outputs).decode() + "\n")
+        out.write(_json(to_record(case) | {"result": result} | outputs) + "\n")
 
 
-def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> None:
-    writer = csv.writer(out)
-    per_item = [
+def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO, cases: Iterable[Case]) -> None:
+    """`cases` are the same ones, for a first pass that finds their other keys."""
+    columns = ["id", "input", "split", "visibility"]
+    columns += [
         f"{column}.{item.id}" for item in plan.items for column in ("expected", "answer", "confidence")
     ]
-    writer.writerow(
-        [
-            "id",
-            "input",
-            "split",
-            "visibility",
-            *per_item,
-            *(f"result.{name}" for name in ("status", "score", "passed", "grade", "reasons", "mock")),
-        ]
-    )
+    columns += [f"result.{name}" for name in _RESULTS] + ["tags", "human.passed", EXACT_INPUTS]
+    header = dict.fromkeys(columns) | {name: None for case in cases for name in _details(case)}
+    writer = csv.writer(out)
+    writer.writerow(map(_cell, header))
     for _, case, verdict in results:
-        row: list[Any] = [case.id, inputs_text(case.inputs), case.split, "private" * case.private]
+        row = _details(case) | _inputs(case)
         for item, reading in zip(plan.items, verdict.readings, strict=True):
             answer = Said(item.measure, reading).answer if isinstance(reading.value, bool) else reading.value
-            row += [case.expected.get(item.id), answer, reading.confidence]
-        row += [
+            row |= {f"answer.{item.id}": answer, f"confidence.{item.id}": reading.confidence}
+        totals = (
             verdict.status,
             verdict.score,
             verdict.passed,
             verdict.grade,
             "; ".join(verdict.reasons),
             run.mock,
-        ]
-        writer.writerow(map(_cell, row))
+        )
+        row |= {f"result.{name}": value for name, value in zip(_RESULTS, totals, strict=True)}
+        writer.writerow(_cell(row.get(name)) for name in header)
+
+
+def _details(case: Case) -> dict[str, Any]:
+    extra = (case.extra or {}).items()
+    tags_are_plain = not any(set(tag) & set(",;[") for tag in case.tags)
+    return {
+        **{key: value for key, value in extra if key != "result" and not key.startswith(RESULT_PREFIXES)},
+        **{f"expected.{name}": label for name, label in case.expected.items()},
+        "id": case.id,
+        "split": case.split,
+        "visibility": "private" * case.private,
+        "tags": ", ".join(case.tags) if tags_are_plain else list(case.tags),
+        "human.passed": case.passed,
+    }
+
+
+def _inputs(case: Case) -> dict[str, Any]:
+    first = case.inputs[0]
+    is_plain = len(case.inputs) == 1 and first.type == "text" and not first.names
+    return (
+        {"input": first.text}
+        if is_plain and printable(first.text) == first.text
+        else {EXACT_INPUTS: list(case.inputs)}
+    )
 
 
 def _cell(value: Any) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else spell(value)
-    if number(value) is not None:
-        return value
-    # A spreadsheet would run text that starts like a formula.
-    return printable(
-        f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith("\t") else value
-    )
+    if isinstance(value, dict | list):
+        return _json(value)
+    return "" if value is None else printable(guarded(spell(value)))
+
+
+def _json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
