@@ -7,6 +7,8 @@ import msgspec
 from msgspec import Struct, field
 
 from verdict.core.files import MB
+from verdict.core.ids import sha256
+from verdict.core.text import spell
 from verdict.rubrics.readings import Value
 
 MAX_CASE = 10 * MB
@@ -53,6 +55,13 @@ class Case(Struct, omit_defaults=True, gc=False):
     """Every other key, kept for exports."""
     inputs: tuple[Input, ...] = ()
     """Left empty where only ids and labels are needed."""
+
+    @property
+    def shown_id(self) -> str:
+        """An id that was taken from a private case's `name` is part of its text."""
+        if self.private and self.extra and self.id == spell(self.extra.get("name")).strip():
+            return f"private-{sha256(f'{self.digest}{self.id}'.encode())[:8]}"
+        return self.id
 
 
 def digest_inputs(inputs: tuple[Input, ...]) -> str:

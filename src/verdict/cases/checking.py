@@ -51,7 +51,8 @@ class CaseChecker:
                 criterion: sees for criterion, sees in self._unseen.items() if sees.isdisjoint(names)
             }
         for validate in self._validators:
-            faults += filter(None, (validate(each.data) for each in case.inputs if each.type == "json"))
+            found = (validate(each.data, not case.private) for each in case.inputs if each.type == "json")
+            faults += filter(None, found)
         return faults
 
     def _label_faults(self, case: Case) -> Iterator[str]:
@@ -64,7 +65,8 @@ class CaseChecker:
                 self.labelled.add(name)
             else:
                 known = [option for measure in measures for option in measure.labels]
-                yield f"the label {quoted(label)} is no answer to `{name}`. {suggest(fold(label), known)}"
+                named = "its label" if case.private else f"the label {quoted(label)}"
+                yield f"{named} is no answer to `{name}`. {suggest(fold(label), known)}"
 
     def disagree(self, first: dict[str, Value], second: dict[str, Value]) -> bool:
         return any(

@@ -272,7 +272,7 @@ class _Identities:
             case.id = case.digest[:12] if repeat == 1 else f"{case.digest[:12]}-{repeat}"
         if case.id in self.lines:
             raise BadRecord(
-                f"the id {quoted(case.id)} is also at line {self.lines[case.id]}; give each case its own"
+                f"the id {quoted(case.shown_id)} is also at line {self.lines[case.id]}; give each case its own"
             )
         self.lines[case.id] = line
         if first := self._first.get(case.digest):

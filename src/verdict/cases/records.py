@@ -12,7 +12,7 @@ from verdict.core.text import quoted, spell
 from verdict.rubrics.measures import fold, yes_or_no
 from verdict.rubrics.readings import Value
 
-_READ_KEYS = {"id", "input", "inputs", "expected", "human", "split", "tags", "visibility"}
+_READ_KEYS = {"id", "input", "inputs", "expected", "human", "split", "tags", "visibility", "private"}
 _CONTENT_KEYS = {"text": "text", "json": "data", "file": "path"}
 _SPLITS: dict[str, Split] = {
     "development": "development",
@@ -137,12 +137,14 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
     visibility = fold(_name(record, "visibility"))
     if visibility not in ("", "public", "private"):
         raise BadRecord(f"`visibility` is {quoted(visibility)}; use public or private")
-    case.private = visibility == "private"
+    if (is_marked := yes_or_no(_name(record, "private") or "no")) is None:
+        raise BadRecord("`private` must be true or false")
+    case.private = is_marked or visibility == "private"
     case.tags = _tags(record.get("tags"))
     case.extra = {key: value for key, value in record.items() if key not in _READ_KEYS} or None
     for key, value in (case.extra or {}).items():
         # Under a misspelt key, a label would silently stop counting and a private case would be shown.
-        meant = _nearest(key, ("expected", "human", "split", "visibility"))
+        meant = _nearest(key, ("expected", "human", "split", "visibility", "private"))
         if meant and (key.casefold() == meant or _could_be(meant, value)):
             raise BadRecord(f"write the key {quoted(key)} as `{meant}`")
 
@@ -150,6 +152,8 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
 def _could_be(key: str, value: Any) -> bool:
     if key in ("expected", "human"):
         return isinstance(value, dict)
+    if key == "private":
+        return bool(yes_or_no(value))
     return fold(value) in (_SPLITS if key == "split" else ("private",))
 
 

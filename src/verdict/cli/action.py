@@ -162,7 +162,6 @@ def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Re
     review.diff.base.name = "base"
     cases = read_challenge(flags.challenge).cases if flags.challenge else flags.data
     edits = base.case_edits(session, cases, review.plans) if isinstance(cases, Path) else CaseEdits([], [])
-    review = review.redacted(edits.private if edits else ())
     reviewed.remarks += _case_remarks(edits)
     show(diff_lines(review))
     _report(session, review.diff, flags, reviewed)

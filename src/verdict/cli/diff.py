@@ -38,6 +38,7 @@ class DiffFlags(NamedTuple):
     name: str | None
     dry_run: bool
     everything: bool
+    shows_private: bool
     markdown: bool
     junit: Path | None
     html: Path | None
@@ -108,6 +109,7 @@ class DiffFlags(NamedTuple):
 @shared.report_options
 @shared.dry_run_option
 @click.option("--all", "everything", is_flag=True, help="Show every change and every case that moved.")
+@shared.private_option
 @click.option("--markdown", is_flag=True, help="Print Markdown.")
 @click.option("--junit", type=shared.PATH, metavar="FILE", help="Also write JUnit XML.")
 @click.option("--html", type=shared.PATH, metavar="FILE", help="Also write one self-contained page.")
@@ -129,8 +131,10 @@ def diff(**parameters: Any) -> None:
     review = make_review(session, flags)
     if flags.as_json:
         show_json(review.diff)
+    elif flags.markdown:
+        show(diff_markdown(review))
     else:
-        show(diff_markdown(review) if flags.markdown else diff_lines(review, everything=flags.everything))
+        show(diff_lines(review.revealing() if flags.shows_private else review, everything=flags.everything))
     if flags.report:
         send_report(session, review.diff, flags.name)
     enforce(review.diff, flags.fail_on)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -123,6 +124,7 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
 @shared.judging_options
 @strict_option
 @click.option("--all", "everything", is_flag=True, help="List every disagreement.")
+@shared.private_option
 @shared.json_option
 def check(
     rubric: str,
@@ -130,6 +132,7 @@ def check(
     min_agreement: float | None,
     strict: bool,
     everything: bool,
+    shows_private: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -139,7 +142,8 @@ def check(
     if as_json:
         show_json(msgspec.to_builtins(results.run) | msgspec.to_builtins(found))
     else:
-        show(check_lines(found, results.run, results.text_at, everything=everything))
+        text_at = partial(results.text_at, shows_private=shows_private)
+        show(check_lines(found, results.run, text_at, everything=everything))
     require_answers(results.run)
     drift.after_judging(results.run)
     if min_agreement is not None:

@@ -72,6 +72,9 @@ dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Print the calls and their estimated cost, and make none."
 )
 
+private_option = click.option(
+    "--show-private", "shows_private", is_flag=True, help="Show the text of private cases in the terminal."
+)
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 note_option = click.option("--note", "remark", help="Why.")
 name_option = click.option(

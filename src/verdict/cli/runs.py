@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ from verdict.views.terminal_runs import run_lines, run_list_lines
 @shared.judging_options
 @shared.report_options
 @shared.dry_run_option
+@shared.private_option
 @shared.json_option
 def run(
     rubric: str,
@@ -40,6 +42,7 @@ def run(
     report: bool,
     name: str | None,
     dry_run: bool,
+    shows_private: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -62,8 +65,8 @@ def run(
     elif as_json:
         show_json(side_by_side(results))
     else:
-        found = side_by_side(results)
-        show(models_lines(found.runs, list(map(astuple, found.disagreements)), results[0].text_at))
+        found, text_at = side_by_side(results), partial(results[0].text_at, shows_private=shows_private)
+        show(models_lines(found.runs, list(map(astuple, found.disagreements)), text_at))
     require_answers(*(each.run for each in results))
     if report:
         for each in results:

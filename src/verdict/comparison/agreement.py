@@ -104,7 +104,11 @@ class _Counter:
             if agrees
             else [
                 Disagreement(
-                    judged.case.id, self.name, show(measure, label), show(measure, value), judged.position
+                    judged.case.shown_id,
+                    self.name,
+                    show(measure, label),
+                    show(measure, value),
+                    judged.position,
                 )
             ]
         )

@@ -101,7 +101,7 @@ class Comparer:
             assert present
             positions = (before.position if before else None, after.position if after else None)
             return CaseDiff(
-                present.case.id,
+                (before if before and before.case.private else present).case.shown_id,
                 "missing",
                 False,
                 dict.fromkeys(self.judges, _MISSING),
@@ -109,6 +109,7 @@ class Comparer:
                 present.case.digest,
             )
         case, old, new = after.case, before.verdict, after.verdict
+        case.private |= before.case.private
         labels = case.expected if case is before.case else before.case.expected | case.expected
         rows = {
             name: row(old.readings[old_at], new.readings[new_at], labels.get(name), case)
@@ -128,7 +129,9 @@ class Comparer:
                 rank = min(rank, _RANKS[each.class_])
             elif each.near_boundary:
                 is_near = True
-        return CaseDiff(case.id, CLASSES[rank], is_near, rows, (before.position, after.position), case.digest)
+        return CaseDiff(
+            case.shown_id, CLASSES[rank], is_near, rows, (before.position, after.position), case.digest
+        )
 
     def totals(self) -> dict[str, CriterionDiff]:
         totals = {name: judge.finish() for name, judge in self.judges.items()}

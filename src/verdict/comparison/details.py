@@ -1,12 +1,13 @@
 """What a view needs to show one case, loaded only when it is shown."""
 
-from collections.abc import Callable, Collection
+import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from verdict.cases.case import Case, Input, inputs_text
+from verdict.cases.case import Case, inputs_text
 from verdict.comparison.diff import CaseDiff, Diff, Row
 from verdict.comparison.rows import PASS_FAIL, overall_reading
 from verdict.comparison.runs import Judged
@@ -91,30 +92,6 @@ class CaseDetail(NamedTuple):
     def text(self) -> str:
         return inputs_text(self.case.inputs)
 
-    def redacted(self) -> "CaseDetail":
-        """For where others may read it. A rationale or an error may quote a private case, so those go too."""
-        if not self.case.private:
-            return self
-
-        def silent(side: Said | None) -> Said | None:
-            return side and side._replace(reading=replace(side.reading, text=None))
-
-        case = replace(self.case, inputs=(Input("text", "(private)"),))
-        return CaseDetail(
-            self.diff,
-            case,
-            [
-                RowDetail(
-                    row.name,
-                    replace(row.row, expected=None) if self.outputs else row.row,
-                    silent(row.base),
-                    silent(row.head),
-                )
-                for row in self.rows
-            ],
-            None,
-        )
-
     @property
     def notable_rows(self) -> list[RowDetail]:
         """The rows that moved, or all of them when none did."""
@@ -139,34 +116,33 @@ class Review:
     plans: tuple[Plan, Plan]
     load: Callable[[int, int], Judged]
     """A side's result at a position, with the case's inputs. The base is side 0."""
-    hidden: Collection[str] | None = None
-    """If set, private cases are redacted, and so are those with these ids."""
+    shows_private: bool = False
 
-    def redacted(self, also: Collection[str] = ()) -> "Review":
-        return Review(self.diff, self.plans, self.load, also)
+    def revealing(self) -> "Review":
+        """For the cases' owner, on their own machine or in their own workspace."""
+        return dataclasses.replace(self, shows_private=True)
 
     def detail(self, entry: CaseDiff) -> CaseDetail:
-        before, after = (
-            None if at is None else self.load(side, at) for side, at in enumerate(entry.positions)
-        )
+        """The one way that text gets from a diff to a view."""
+        sides = [None if at is None else self.load(side, at) for side, at in enumerate(entry.positions)]
+        if not self.shows_private and any(side and side.case.private for side in sides):
+            sides = [side and side.redacted(entry.id) for side in sides]
+        before, after = sides
         present = after or before
         assert present
-        present.case.private = any(side.case.private for side in (before, after) if side) or entry.id in (
-            self.hidden or ()
-        )
-        by_grade = not any(plan.can_fail for plan in self.plans)
+        is_skill, by_grade = bool(self.diff.head.challenge_id), not any(plan.can_fail for plan in self.plans)
+        references = present.case.expected if is_skill else {}
         rows = [
             RowDetail(
                 name,
-                row,
+                replace(row, expected=spell(references[name])) if name in references else row,
                 said(self.plans[0], before, name, by_grade),
                 said(self.plans[1], after, name, by_grade),
             )
             for name, row in entry.rows.items()
         ]
-        outputs = (_output(before), _output(after)) if self.diff.head.challenge_id else None
-        detail = CaseDetail(entry, present.case, rows, _remark(entry, before, after), outputs)
-        return detail if self.hidden is None else detail.redacted()
+        outputs = (_output(before), _output(after)) if is_skill else None
+        return CaseDetail(entry, present.case, rows, _remark(entry, before, after), outputs)
 
 
 def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -> Said | None:

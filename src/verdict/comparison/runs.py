@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, field
 
 from verdict.cases.case import Case
+from verdict.comparison.privacy import redacted_case, redacted_verdict
 from verdict.rubrics.answers import QUESTION_FORMAT
 from verdict.rubrics.measures import Measure
 from verdict.rubrics.plan import Plan
@@ -17,6 +18,9 @@ class Judged(NamedTuple):
     position: int
     case: Case
     verdict: Verdict
+
+    def redacted(self, shown_id: str) -> "Judged":
+        return Judged(self.position, redacted_case(self.case, shown_id), redacted_verdict(self.verdict))
 
 
 class Agreement(Struct):
@@ -110,7 +114,7 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
         cases += 1
         if verdict.status == "error":
             errors += 1
-            first_error = first_error or _first_error(verdict)
+            first_error = first_error or _first_error(redacted_verdict(verdict) if case.private else verdict)
         waiting += verdict.status == "needs_human"
         if verdict.score is not None:
             scored += 1

@@ -30,7 +30,7 @@ class ScoreRowJudge(RowJudge):
             item.merit(each) if item else float(each.value) if isinstance(each.value, bool) else None
             for each in (before, after)
         )
-        expected = None if given is None or item is None else spell(given)
+        expected = None if given is None or item is None or case.private else spell(given)
         if undecided := undecided_class(before, after):
             return Row(undecided, before.value, after.value, expected)
         if old is None and new is None:

@@ -83,9 +83,12 @@ def draft_skill(
 
 
 def _failures(results: Results) -> list[dict[str, object]]:
-    """The worst first. Evaluation cases stay unseen, so that they can still judge the draft; so do copies of them."""
+    """The worst first. Evaluation cases stay unseen, so that they can still judge the draft; so do copies of them.
+
+    So do private cases, which the draft could quote.
+    """
     every = list(results)
-    held_out = {each.case.digest for each in every if each.case.split == "evaluation"}
+    held_out = {each.case.digest for each in every if each.case.split == "evaluation" or each.case.private}
     failed = [
         each
         for each in every

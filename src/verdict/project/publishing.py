@@ -1,5 +1,6 @@
 """Drafting a card for a hub, and writing out what is pulled from one or from a server."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,14 +18,22 @@ from verdict.project.results import open_run
 from verdict.project.session import Session
 from verdict.project.versioning import write_version
 from verdict.rubrics.plan import Plan
-from verdict.skills.bundle import Skill
+from verdict.skills.bundle import Skill, is_in_evals
 from verdict.wire.credentials import require_shareable
 from verdict.wire.hub import Draft, PublicCase, PublicInput, PublicRun, require_portable
 from verdict.wire.reports import run_numbers
 
+# As a key, a value or a cell, in any format of case file.
+_PRIVATE_MARK = re.compile(
+    r"""(?:^|[,;|\t:{-])\ *["']?private["']?\ *(?:$|[,;|\t}]|:(?!\s*["']?(?:false|no)))""",
+    re.IGNORECASE | re.MULTILINE,
+)
+
 
 def draft_of(resolver: Resolver, resolved: Resolved, slug: str, licence: str) -> Draft:
     require_shareable(resolved.version, resolved.name)
+    if isinstance(resolved.version, Skill):
+        _require_no_private_case(resolved.version, resolved.name)
     draft, entry = (
         Draft(slug, licence, resolved.version.id, resolved.version.document),
         resolver.lock_entry(resolved),
@@ -86,6 +95,15 @@ def draft_card(
         numbers = msgspec.structs.replace(run_numbers(results.run), dataset="")
         draft.runs.append(PublicRun(numbers, all(judged.case.digest in public for judged in results)))
     return draft
+
+
+def _require_no_private_case(skill: Skill, name: str) -> None:
+    for path, content in skill.files.items():
+        if is_in_evals(path) and isinstance(content, str) and _PRIVATE_MARK.search(content):
+            raise InputError(
+                f"{name}/{path} marks a case as private, and all of a public skill is public",
+                hint="Move that case out of the skill.",
+            )
 
 
 def _named_cases(session: Session, plan: Plan, source: Path | None, case_ids: Sequence[str]) -> list[Case]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
+from verdict.comparison.privacy import WITHHELD
 from verdict.comparison.runs import Judged, Run, tally
 from verdict.core.errors import InputError
 from verdict.engine.rollout import NO_SKILL
@@ -49,8 +50,9 @@ class Results:
         case = self.store.cases.at(self.stored.dataset.number, position)
         return Judged(position, case, self.scorer.verdict(self.outcomes_at(position), case.digest))
 
-    def text_at(self, position: int) -> str:
-        return inputs_text(self.store.cases.at(self.stored.dataset.number, position).inputs)
+    def text_at(self, position: int, *, shows_private: bool = False) -> str:
+        case = self.store.cases.at(self.stored.dataset.number, position)
+        return WITHHELD if case.private and not shows_private else inputs_text(case.inputs)
 
     def evaluation(self, judged: Judged) -> Evaluation:
         return evaluation_of(judged.verdict, self.plan, self.run.version_id, self.run.models, self.run.mock)

@@ -62,7 +62,7 @@ def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
     for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
         correction = corrections.pop(case.id, case)
         if correction.digest != case.digest:
-            changed.append(case.id)
+            changed.append((correction if correction.private else case).shown_id)
         kept = {name: label for name, label in case.expected.items() if name not in relabelled_criteria}
         case.expected, case.split = kept | correction.expected, correction.split or case.split
         case.passed = correction.passed if has_overall else case.passed

@@ -42,5 +42,7 @@ def side_by_side(runs: Sequence[Results]) -> SideBySide:
                     str(results.run.model_override): Said(item.measure, each).answer
                     for results, each in zip(runs, readings, strict=True)
                 }
-                found.append(ModelDisagreement(same_case[0].case.id, item.id, answers, same_case[0].position))
+                found.append(
+                    ModelDisagreement(same_case[0].case.shown_id, item.id, answers, same_case[0].position)
+                )
     return SideBySide([results.run for results in runs], found)

@@ -56,7 +56,7 @@ class _Seat:
         """The model that answers today."""
         self.oldest = 0.0
         self.turn = asyncio.Lock()
-        self.failed_checks: list[Outcome] = []
+        self.failed_checks = 0
 
 
 class AnswerSource:
@@ -169,15 +169,12 @@ class AnswerSource:
         async with seat.turn:
             if seat.model is not None:
                 return {}
-            if self._pass > 2 or len(seat.failed_checks) >= MAX_MODEL_CHECKS:
-                return {
-                    0: seat.failed_checks[-1]
-                    if seat.failed_checks
-                    else Failure("the model could not be checked")
-                }
+            if self._pass > 2 or seat.failed_checks >= MAX_MODEL_CHECKS:
+                # The check was made with another case, which its error may quote.
+                return {0: Failure("the call that checks which model answers today failed")}
             reply = await self._call(account, request.only((0,)) if judge.independent else request, evidence)
             if seat.model is None:
-                seat.failed_checks.append(reply.outcomes[0])
+                seat.failed_checks += 1
                 raise ModelUnknown
         fresh = {}
         for place, outcome in enumerate(reply.outcomes):

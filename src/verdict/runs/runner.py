@@ -7,6 +7,7 @@ from functools import partial
 from typing import Protocol
 
 from verdict.cases.case import Case
+from verdict.comparison.privacy import redacted_error
 from verdict.core.errors import Unavailable
 from verdict.core.files import MB
 from verdict.engine.judging import Source
@@ -157,6 +158,10 @@ class Runner:
                     outcomes = await job.engine.judge(case, source, job.known and job.known(position))
                 except ModelUnknown:
                     self._put_off.setdefault(position, []).append(job)
+                except Unavailable as error:
+                    if case.private and "HTTP" in error.message:
+                        raise Unavailable(redacted_error(error.message), hint=error.hint) from None
+                    raise
                 else:
                     if job.sheet:
                         self._journal.add_result(job.sheet, position, encode_answer(outcomes))

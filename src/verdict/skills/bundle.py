@@ -97,9 +97,7 @@ class Skill:
     @property
     def agent_files(self) -> dict[str, Content]:
         """Without `evals/`, which holds the answers."""
-        return {
-            path: content for path, content in self.files.items() if not path.casefold().startswith("evals/")
-        }
+        return {path: content for path, content in self.files.items() if not is_in_evals(path)}
 
     @cached_property
     def instructions(self) -> str:
@@ -205,6 +203,10 @@ def as_bytes(content: Content) -> bytes:
 
 def is_litter(path: str) -> bool:
     return any(fnmatchcase(part, pattern) for part in path.casefold().split("/") for pattern in _LITTER)
+
+
+def is_in_evals(path: str) -> bool:
+    return path.casefold().startswith("evals/")
 
 
 def holds_secrets(path: str) -> bool:

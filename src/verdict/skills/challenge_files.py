@@ -36,6 +36,8 @@ class _Eval(Struct):
     files: tuple[str, ...] = ()
     assertions: tuple[str | _Statement, ...] = ()
     expectations: tuple[str | _Statement, ...] = ()
+    private: bool = False
+    visibility: str | None = None
 
 
 class _Evals(Struct):
@@ -88,6 +90,7 @@ def _read_evals(path: Path) -> tuple[Rubric, list[dict[str, Any]]]:
         tags = [ids.setdefault(statement, f"statement_{len(ids) + 1}") for statement in statements]
         records.append(
             {"id": each.id or number, "inputs": [{"type": "text", "text": each.prompt}, *files], "tags": tags}
+            | {"private": each.private, "visibility": each.visibility}
         )
     criteria = tuple(
         Criterion(name, statement, inputs=(name,), optional=True) for statement, name in ids.items()

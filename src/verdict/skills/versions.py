@@ -7,7 +7,7 @@ from verdict.core.errors import InputError
 from verdict.core.text import short
 from verdict.rubrics.changes import Change, list_changes
 from verdict.rubrics.versions import RubricVersion, thaw
-from verdict.skills.bundle import Content, Skill, as_bytes, thaw_skill
+from verdict.skills.bundle import Content, Skill, as_bytes, is_in_evals, thaw_skill
 
 Version: TypeAlias = RubricVersion | Skill
 Kind = Literal["rubric", "skill", "challenge"]
@@ -41,14 +41,19 @@ def changes_between(before: Version, after: Version) -> list[Change]:
 
 
 def skill_changes(before: Skill | None, after: Skill | None) -> list[Change]:
-    """One change per run of lines that differs."""
+    """One change per run of lines that differs. Files under evals/ may hold private cases, so only their sizes show."""
     old, new = (skill.files if skill else {} for skill in (before, after))
     changes = []
     for path in sorted({*old, *new}):
         was, now = old.get(path), new.get(path)
         if was == now:
             continue
-        if isinstance(was, str) and isinstance(now, str) and (was + now).count("\n") < _MAX_LINES_COMPARED:
+        if (
+            isinstance(was, str)
+            and isinstance(now, str)
+            and (was + now).count("\n") < _MAX_LINES_COMPARED
+            and not is_in_evals(path)
+        ):
             a, b = was.split("\n"), now.split("\n")
             changes += [
                 Change(

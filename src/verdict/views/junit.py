@@ -16,7 +16,7 @@ def diff_junit(review: Review) -> str:
     for case in diff.cases:
         test = SubElement(suite, "testcase", classname=name, name=printable(case.id))
         if tag := _tag(case):
-            detail = review.detail(case).redacted()
+            detail = review.detail(case)
             rows = [
                 f"{row.name}: {' → '.join(side.summary for side in (row.base, row.head) if side)}"
                 for row in detail.notable_rows

@@ -45,7 +45,7 @@ def diff_markdown(review: Review, remarks: Sequence[str] = (), limit: int = COMM
     notable = wording.worst_first(case for case in diff.cases if case.class_ != "kept")
     shown, section = 0, None
     for case in notable:
-        block = "\n".join(_case(review.detail(case).redacted()))
+        block = "\n".join(_case(review.detail(case)))
         if case.class_ != section:
             block = (
                 f"\n#### {wording.class_title(diff, case.class_)} ({diff.counts[case.class_]:,})\n\n{block}"

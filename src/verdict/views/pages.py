@@ -50,11 +50,11 @@ def link(path: str, query: dict[str, Any], **changes: Any) -> str:
 
 
 def diff_page(review: Review) -> str:
-    """One file that needs nothing else. It may be passed around, so private cases' text is left out."""
+    """One file that needs nothing else."""
     notable = wording.worst_first(
         case for case in review.diff.cases if case.class_ != "kept" or case.near_boundary
     )
-    details = [review.detail(case).redacted() for case in notable[:CASES_IN_A_FILE]]
+    details = [review.detail(case) for case in notable[:CASES_IN_A_FILE]]
     styles = (STATIC / "verdict.css").read_text(encoding="utf-8")
     return render(
         "diff_file", diff=review.diff, details=details, left_out=len(notable) - len(details), styles=styles

@@ -165,7 +165,7 @@ class Site:
     def _compare(self, base_id: str, head_id: str, edition: object) -> _Compared:
         """`edition` is there for the cache: people's answers and accepted regressions change a diff."""
         sides = open_run(self._store, base_id), open_run(self._store, head_id)
-        review = compare_runs(self._project, *sides)
+        review = compare_runs(self._project, *sides).revealing()
         by_filter = {"": wording.worst_first(review.diff.cases)}
         for case in by_filter[""]:
             by_filter.setdefault(case.class_, []).append(case)

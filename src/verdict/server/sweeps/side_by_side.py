@@ -37,4 +37,6 @@ def review_of(call: Call, baseline: Sequence[Row], candidate: Sequence[Row]) -> 
         sides.append(Side(run, scorer.plan, judged[-1]))
     skills = (thaw_skill(document_of(call, side.run.version_id)) for side in sides)
     diff, _ = compare_skills(sides[0], sides[1], skill_changes(*skills))
-    return Review(diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position])
+    return Review(
+        diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position]
+    ).revealing()
