@@ -231,3 +231,13 @@ def test_nothing_passes_by_being_left_unjudged(project):
         "no input is tagged or labelled `outptu`"
         in project.run("eval", "-r", "r.yaml", "-i", "output=text:Hi", code=1).stderr
     )
+
+
+def test_a_person_is_asked_again_when_their_instructions_change(folder):
+    folder.write("v1.yaml", PASSING + "defaultJudge: {type: human, instructions: Say yes if polite.}")
+    folder.write("cases.jsonl", [{"input": "Hello"}])
+    folder.run(*RUN)
+    folder.run("score", folder.json("tasks")["tasks"][0]["task_id"], "yes")
+    assert folder.json(*RUN)["needs_human"] == 0
+    folder.edit("v1.yaml", "polite", "rude")
+    assert folder.json(*RUN)["needs_human"] == 1

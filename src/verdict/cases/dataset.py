@@ -122,12 +122,15 @@ class Dataset:
             yield list(map(EncodedCase._make, batch))
         yield list(map(EncodedCase._make, self._batch))
 
+    def numbered(self) -> Iterator[tuple[int, Case, int]]:
+        """Each case's position, the case, and its size in bytes."""
+        for position, encoded in enumerate(each for batch in self.batches() for each in batch):
+            case = decode_case(encoded.facts)
+            case.inputs = decode_inputs(encoded.inputs)
+            yield position, case, len(encoded.inputs)
+
     def __iter__(self) -> Iterator[Case]:
-        for batch in self.batches():
-            for encoded in batch:
-                case = decode_case(encoded.facts)
-                case.inputs = decode_inputs(encoded.inputs)
-                yield case
+        return (case for _, case, _ in self.numbered())
 
 
 def read_cases(

@@ -124,7 +124,7 @@ def diff(**parameters: Any) -> None:
       verdict diff --base skills/a --head skills/b --challenge challenge.yaml
     """
     flags = DiffFlags.take(parameters)
-    session = shared.session(parameters)
+    session = shared.session(parameters, dry_run=flags.dry_run)
     if flags.dry_run:
         show_estimate(_differ(session, flags).estimate(), flags.as_json)
         return

@@ -144,8 +144,8 @@ def project() -> Project:
     return click.get_current_context().with_resource(Project())
 
 
-def session(options: dict[str, Any]) -> Session:
-    return Session(project(), cast(Options, options), Progress())
+def session(options: dict[str, Any], *, dry_run: bool = False) -> Session:
+    return Session(project(), cast(Options, options), Progress(), dry_run=dry_run)
 
 
 def with_remote(*, in_project: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:

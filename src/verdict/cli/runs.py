@@ -1,7 +1,8 @@
 """`run`, `rescore` and `runs`."""
 
 import sys
-from contextlib import nullcontext
+import time
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,17 @@ from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run, Usage
+from verdict.core.errors import NotFound
+from verdict.core.files import MB
+from verdict.core.ids import timestamp
 from verdict.core.text import count
 from verdict.project import running
 from verdict.project.outputs import exporting
 from verdict.project.results import open_run
 from verdict.project.session import Estimate, Session, require_answers
 from verdict.project.side_by_side import model_targets, side_by_side
+from verdict.runs.reuse import DAY
+from verdict.runs.store import Store
 from verdict.views import wording
 from verdict.views.terminal_judging import models_lines
 from verdict.views.terminal_runs import run_lines, run_list_lines
@@ -50,7 +56,7 @@ def run(
 
     Answers that are already stored are reused, so repeating a command that was stopped resumes it.
     """
-    session = shared.session(options)
+    session = shared.session(options, dry_run=dry_run)
     targets = (
         model_targets(session, rubric, models)
         if models
@@ -89,7 +95,7 @@ def rescore(run_id: str, data: Path | None, rubric: str | None, as_json: bool, *
 
 @click.group()
 def runs() -> None:
-    """List, show, export and delete runs. RUN is an id, a unique prefix of one, or `latest`."""
+    """List, show, export, delete and prune runs. RUN is an id, a unique prefix of one, or `latest`."""
 
 
 @runs.command("list")
@@ -136,11 +142,45 @@ def export(run_id: str, form: str | None, to: Path | None) -> None:
 @runs.command()
 @click.argument("run_ids", metavar="RUN...", nargs=-1, required=True)
 def delete(run_ids: tuple[str, ...]) -> None:
-    """Delete runs, and the cases' text that no other run has. Answers stay, so nothing is paid for again."""
-    store = shared.project().store
-    for stored in [store.runs.get(run_id) for run_id in run_ids]:
-        store.runs.delete(stored)
-        say(f"Deleted {stored.run.run_id}")
+    """Delete runs, and every text that no other run holds. Judges' answers stay, and are not paid for again."""
+    project = shared.project()
+    found = [_id_of(project.store, reference) for reference in run_ids]
+    project.delete_runs(found)
+    say("\n".join(f"Deleted {run_id}" for run_id in found))
+
+
+@runs.command()
+@click.option(
+    "--keep", type=click.IntRange(0), default=20, show_default=True, help="How many of the newest stay."
+)
+@click.option(
+    "--older-than", type=click.IntRange(0), default=0, metavar="DAYS", help="Only runs of more than this age."
+)
+@shared.yes_option
+def prune(keep: int, older_than: int, yes: bool) -> None:
+    """Delete old runs, as `delete` does, and give the disk back."""
+    project, cutoff = shared.project(), timestamp(max(0, time.time() - older_than * DAY))
+    store, in_use = project.store, project.store.claims.others_cases()
+    old = [
+        each.run.run_id
+        for each in store.runs.newest_first(offset=keep)
+        if each.run.created_at <= cutoff and each.dataset.digest not in in_use
+    ]
+    shared.confirm(f"Delete {count(len(old), 'run')}?", yes or not old, only_on_a_terminal=True)
+    before = store.database.path.stat().st_size / MB
+    project.delete_runs(old)
+    after = store.database.path.stat().st_size / MB
+    say(f"Deleted {count(len(old), 'run')}. The store went from {before:,.1f} MB to {after:,.1f} MB.")
+
+
+def _id_of(store: Store, reference: str) -> str:
+    """Of a run of cases, or else of one that `verdict agent` recorded."""
+    try:
+        return store.runs.get(reference).run.run_id
+    except NotFound:
+        with suppress(NotFound):
+            return store.agent_runs.get(reference).run_id
+        raise
 
 
 def show_run(result: Run, as_json: bool) -> None:

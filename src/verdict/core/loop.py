@@ -8,8 +8,9 @@ import os
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import asynccontextmanager
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 from verdict.core.errors import Unavailable
@@ -19,6 +20,7 @@ T = TypeVar("T")
 _lock = threading.Lock()
 _loop: asyncio.AbstractEventLoop | None = None
 _inherited: list[object] = []
+_cancelled: ContextVar[Future[None]] = ContextVar("cancelled")
 
 
 def submit(work: Coroutine[Any, Any, T]) -> Future[T]:
@@ -26,8 +28,11 @@ def submit(work: Coroutine[Any, Any, T]) -> Future[T]:
 
 
 def wait(work: Coroutine[Any, Any, T]) -> T:
-    """Block until `work` ends. On Ctrl-C it is cancelled, and gets a moment to save what it has."""
-    ended = threading.Event()
+    """Block until `work` ends. On Ctrl-C, or when its `in_thread` is cancelled, it gets a moment to save what it has."""
+    ended, cancelled = threading.Event(), _cancelled.get(None)
+    if cancelled and cancelled.done():
+        work.close()
+        raise CancelledError
 
     async def watched() -> T:
         try:
@@ -36,11 +41,27 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
             ended.set()
 
     future = submit(watched())
+    if cancelled:
+        cancelled.add_done_callback(lambda _: future.cancel())
     try:
         return future.result()
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, CancelledError):
         future.cancel()
         ended.wait(timeout=5)
+        raise
+
+
+async def in_thread(call: Callable[[], T]) -> T:
+    """Await a blocking call. Cancelling that cancels whatever it `wait`s for, so nothing more is paid."""
+    cancelled: Future[None] = Future()
+    context = copy_context()
+    context.run(_cancelled.set, cancelled)
+    running = asyncio.get_running_loop().run_in_executor(None, context.run, call)
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        cancelled.set_result(None)
+        await asyncio.gather(running, return_exceptions=True)
         raise
 
 

@@ -32,6 +32,7 @@ class RolloutEngine:
             Question(f"{skill_id}#{repeat}", "output", instructions, ()) for repeat in range(repeats)
         ]
         self._attempts = [Request(agent, [Slot(0, LlmJudge(), question, ())]) for question in questions]
+        self.requests = self._attempts + self._evaluator.requests
 
     async def judge(
         self, case: Case, source: Source, known: Sequence[Outcome] | None = None

@@ -1,12 +1,12 @@
 """`verdict.run` and `verdict.diff`. Both also work where an event loop is running, as in a notebook."""
 
-import asyncio
 import logging
 import os
 from typing import Unpack
 
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run
+from verdict.core import loop
 from verdict.project.diffing import Differ, require_pairs
 from verdict.project.options import Options
 from verdict.project.references import Reference
@@ -54,7 +54,7 @@ def diff(
 
 
 async def run_async(rubric: Reference, cases: CaseSource, **options: Unpack[Options]) -> Run:
-    return await asyncio.to_thread(run, rubric, cases, **options)
+    return await loop.in_thread(lambda: run(rubric, cases, **options))
 
 
 async def diff_async(
@@ -68,14 +68,15 @@ async def diff_async(
     stop_early: bool = False,
     **options: Unpack[Options],
 ) -> Diff:
-    return await asyncio.to_thread(
-        diff,
-        base,
-        head,
-        cases,
-        labels=labels,
-        challenge=challenge,
-        confirm=confirm,
-        stop_early=stop_early,
-        **options,
+    return await loop.in_thread(
+        lambda: diff(
+            base,
+            head,
+            cases,
+            labels=labels,
+            challenge=challenge,
+            confirm=confirm,
+            stop_early=stop_early,
+            **options,
+        )
     )

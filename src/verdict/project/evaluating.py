@@ -1,6 +1,5 @@
 """`verdict.evaluate`: one subject, judged live, for a service. It keeps connections and stores nothing."""
 
-import asyncio
 import atexit
 import os
 from collections.abc import Mapping, Sequence
@@ -64,7 +63,7 @@ async def evaluate_async(
     record: bool = False,
 ) -> Evaluation:
     if record:
-        return await asyncio.to_thread(_recorded, rubric, subject, model, timeout)
+        return await loop.in_thread(lambda: _recorded(rubric, subject, model, timeout))
     evaluator = _evaluator(rubric, model)
     return await loop.delegate(evaluator.judge(evaluator.case(subject), timeout))
 

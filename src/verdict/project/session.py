@@ -29,6 +29,7 @@ from verdict.project.results import Results, scorer_for
 from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
+from verdict.runs.journal import RunDeleted
 from verdict.runs.reuse import Spending
 from verdict.runs.runner import Batch, CaseEngine, Job, Observer, Runner
 from verdict.runs.stored_cases import StoredDataset
@@ -68,6 +69,8 @@ class CaseSet(NamedTuple):
     filtered: bool
     labelled: frozenset[str] = frozenset()
     """The criteria that have labels, where the cases were just read."""
+    unstored: Dataset | None = None
+    """The cases of a dry run, which leaves no text behind."""
 
 
 class Estimate(Struct):
@@ -87,6 +90,7 @@ class Session:
         observer: Observer | None = None,
         *,
         timeout: float | None = None,
+        dry_run: bool = False,
     ) -> None:
         _check(options)
         self.project, self.options, self._timeout = project, options, timeout
@@ -96,6 +100,7 @@ class Session:
             options.get("env"),
             self.observer.note,
         )
+        self.dry_run = dry_run
         self._calls = 0
         self.model = "mock" if options.get("mock") else options.get("model")
         self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
@@ -161,6 +166,10 @@ class Session:
         return self.keep(dataset)._replace(labelled=frozenset(checker.labelled))
 
     def keep(self, dataset: Dataset) -> CaseSet:
+        if self.dry_run:
+            stored = StoredDataset(0, dataset.digest, dataset.inputs_digest, dataset.size)
+            return CaseSet(stored, dataset.name, dataset.filtered, unstored=dataset)
+        self.project.store.claims.add(dataset.digest)
         return CaseSet(self.project.store.cases.add(dataset), dataset.name, dataset.filtered)
 
     def judge(
@@ -185,6 +194,9 @@ class Session:
         started = time.perf_counter()
         try:
             self.drive(jobs, cases, trust_stored=trust_stored, positions=pace(jobs) if pace else None)
+        except RunDeleted:
+            self.project.delete_runs([each.run.run_id for each in runs])
+            raise
         finally:
             for stored, job in zip(runs, jobs, strict=True):
                 self._account(
@@ -206,7 +218,7 @@ class Session:
     ) -> Estimate:
         known = recorded.outcomes_at if recorded else None
         jobs = [Job(target.engine, None, known) for target in targets]
-        self.drive(jobs, cases, trust_stored=trust_stored, dry_run=True)
+        self.drive(jobs, cases, trust_stored=trust_stored)
         meters = [job.account.meter for job in jobs]
         usage = sum((meter.usage() for meter in meters), Usage())
         return Estimate(sum(meter.calls for meter in meters), sum(meter.questions for meter in meters), usage)
@@ -217,7 +229,6 @@ class Session:
         cases: CaseSet,
         *,
         trust_stored: bool = False,
-        dry_run: bool = False,
         positions: Iterable[Sequence[int]] | None = None,
     ) -> None:
         options, store, access = self.options, self.project.store, self.roster.access
@@ -225,20 +236,28 @@ class Session:
         spending = Spending(
             options.get("rerun", False),
             options.get("offline", False),
-            dry_run,
+            self.dry_run,
             None if budget is None else budget - self._calls,
         )
         number = cases.stored.number
         batches: Iterable[Batch] = (
-            [partial(store.cases.with_inputs, number)]
+            [cases.unstored.numbered if cases.unstored else partial(store.cases.with_inputs, number)]
             if positions is None
             else (partial(store.cases.some, number, each) for each in positions)
+        )
+
+        requests = (request for job in jobs for request in job.engine.requests if request.judge.is_remote)
+        paid = (
+            {key for request in requests for key in request.answer_keys} if spending.shares_answers else set()
         )
 
         async def work() -> None:
             try:
                 runner = Runner(store, access, spending, self.observer)
-                async with loop.deadline(self._timeout):
+                async with (
+                    loop.deadline(self._timeout),
+                    store.claims.turn(cases.stored.digest, paid, self.observer.note),
+                ):
                     await runner.run(jobs, batches, cases.stored.size, trust_stored=trust_stored)
             finally:
                 self._calls += sum(job.account.meter.calls for job in jobs)

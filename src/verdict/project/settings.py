@@ -1,6 +1,7 @@
 """Finding the project, and reading its verdict.yaml."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -13,6 +14,7 @@ from verdict.core.document import MAX_DOCUMENT, read_document
 from verdict.core.files import read_text
 from verdict.project.lock import LockFile
 from verdict.rubrics.parts import Section
+from verdict.runs.deleting import delete_runs
 from verdict.runs.store import Store
 
 SETTINGS_FILE = "verdict.yaml"
@@ -68,6 +70,14 @@ class Project:
     @cached_property
     def store(self) -> Store:
         return Store(self.data)
+
+    def delete_runs(self, run_ids: Iterable[str]) -> None:
+        entries = self.lock.read().entries.values()
+        delete_runs(
+            self.store,
+            run_ids,
+            {each for entry in entries for each in (entry.version_id, entry.ancestor_id or "")},
+        )
 
     def relative(self, path: Path) -> str:
         """The path as the lock and the settings spell it."""

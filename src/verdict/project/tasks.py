@@ -24,7 +24,7 @@ class Task(NamedTuple):
     @property
     def id(self) -> str:
         """The same in every run that puts this question to these inputs."""
-        return f"task_{sha256(f'{self.item.key}{self.judged.case.digest}'.encode())[:12]}"
+        return f"task_{sha256(f'{self.item.task_key}{self.judged.case.digest}'.encode())[:12]}"
 
     @property
     def raters(self) -> list[str]:
@@ -39,8 +39,7 @@ class Task(NamedTuple):
 
     @property
     def instructions(self) -> str:
-        own = (each.instructions for each in self.item.raters() if isinstance(each, HumanJudge))
-        return "\n\n".join(filter(None, (self.item.question.text, *own)))
+        return "\n\n".join([self.item.question.text, *self.item.instructions])
 
 
 def find_tasks(store: Store, run_id: str | None = None, *, answered_too: bool = False) -> Iterator[Task]:
@@ -80,10 +79,10 @@ def answer_task(task: Task, given: str, rater: str, note: str | None = None) -> 
             hint=f"Say who answers: {', '.join(task.raters) or 'any name'}.",
         )
     store.answers.add_human(
-        task.item.key, task.judged.case.digest, rater, replace(measure.answer(value), text=note)
+        task.item.task_key, task.judged.case.digest, rater, replace(measure.answer(value), text=note)
     )
     for results in _runs_with_people(store, answered_too=True):
-        if any(item.key == task.item.key for item in results.plan.items):
+        if any(item.task_key == task.item.task_key for item in results.plan.items):
             results.total()
 
 

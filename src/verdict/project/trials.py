@@ -69,7 +69,6 @@ class Trial:
     def targets(self, sides: Sequence[Resolved | None]) -> list[Target]:
         """None is no skill at all."""
         session, challenge = self.session, self.challenge
-        session.project.store.versions.add(challenge.id, challenge.document, self.source.name)
         override = "mock" if session.model == "mock" else session.options.get("judge")
         scorer = RolloutScorer(overridden(challenge.evaluator, override))
         agent, targets = self._agent(sides), []
@@ -80,7 +79,6 @@ class Trial:
             version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
             if side:
                 self._require_no_answers_in(side)
-                session.resolver.keep(side)
             targets.append(
                 Target(
                     version_id,
@@ -93,6 +91,12 @@ class Trial:
                     challenge.id,
                 )
             )
+        if not session.dry_run:
+            # The claim keeps another command's `runs delete` from taking these versions before they have runs.
+            session.project.store.claims.add(self.dataset.digest)
+            session.project.store.versions.add(challenge.id, challenge.document, self.source.name)
+            for side in filter(None, sides):
+                session.resolver.keep(side)
         return targets
 
     def _require_no_answers_in(self, side: Resolved) -> None:

@@ -58,9 +58,21 @@ class Item:
 
     @cached_property
     def key(self) -> str:
-        """What a person would be asked, and so what their answer is kept under."""
+        """Of the question, and of what it is asked about."""
         sees = self.source.inputs if isinstance(self.source, Criterion) else ()
         return digest([msgspec.to_builtins(self.question), sees])
+
+    @property
+    def instructions(self) -> list[str]:
+        """For the people who answer it."""
+        return [
+            each.instructions for each in self.raters() if isinstance(each, HumanJudge) and each.instructions
+        ]
+
+    @cached_property
+    def task_key(self) -> str:
+        """Of all that a person is shown, and so what their answer is kept under."""
+        return digest([self.key, self.instructions]) if self.instructions else self.key
 
     def merit(self, reading: Reading) -> float | None:
         """How good the subject did, from 0 to 1, where the item says what good is."""

@@ -15,7 +15,7 @@ from verdict.rubrics.schema import Check, Combination, Criterion, Gate
 from verdict.rubrics.totals import Scored, Totaller
 
 HumanAnswers = Mapping[tuple[str, str], Mapping[str, Answer]]
-"""By an item's key and a case's digest, each person's answer."""
+"""By an item's task key and a case's digest, each person's answer."""
 
 BEHIND_A_CHECK = "not asked: a check is undecided"
 
@@ -156,7 +156,7 @@ class Scorer:
         )
 
     def _by_people(self, item: Item, case: str, allowed: tuple[str, ...], required: int) -> Reading:
-        given = self._human_answers.get((item.key, case), {})
+        given = self._human_answers.get((item.task_key, case), {})
         readings = [
             item.measure.read(answer) for name, answer in given.items() if not allowed or name in allowed
         ]

@@ -7,53 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from verdict.core.errors import InputError, Unavailable
+from verdict.runs.migrations import MIGRATIONS
 
 BUSY_SECONDS = 60
-
-# Append only: a store's `user_version` is the number of these that it has had.
-MIGRATIONS = (
-    """
-    CREATE TABLE versions (
-        id TEXT PRIMARY KEY, name TEXT NOT NULL, parent_id TEXT, note TEXT, created_at TEXT NOT NULL,
-        document TEXT NOT NULL, source TEXT
-    );
-    CREATE TABLE rubric_ids (id TEXT PRIMARY KEY, version_id TEXT NOT NULL);
-
-    CREATE TABLE datasets (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, inputs_digest TEXT NOT NULL,
-        size INTEGER
-    );
-    CREATE TABLE inputs (digest TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
-    CREATE TABLE cases (
-        dataset INTEGER NOT NULL, position INTEGER NOT NULL, digest TEXT NOT NULL, facts BLOB NOT NULL,
-        PRIMARY KEY (dataset, position)
-    ) WITHOUT ROWID;
-    CREATE TABLE corrections (
-        digest TEXT NOT NULL, criterion TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (digest, criterion)
-    );
-
-    CREATE TABLE questions (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
-    CREATE TABLE answers (
-        question INTEGER NOT NULL, evidence TEXT NOT NULL, model TEXT NOT NULL, at REAL NOT NULL, body BLOB NOT NULL
-    );
-    CREATE INDEX answers_by_question ON answers (question, evidence);
-    CREATE TABLE human_answers (
-        item TEXT NOT NULL, evidence TEXT NOT NULL, rater TEXT NOT NULL, at TEXT NOT NULL, body BLOB NOT NULL
-    );
-    CREATE INDEX human_answers_by_item ON human_answers (item);
-    CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-
-    CREATE TABLE agent_runs (id TEXT NOT NULL UNIQUE, label TEXT, record BLOB NOT NULL);
-    CREATE TABLE runs (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, dataset INTEGER NOT NULL,
-        sheet INTEGER, plan_key TEXT NOT NULL, record BLOB NOT NULL
-    );
-    CREATE INDEX runs_by_plan ON runs (plan_key);
-    CREATE TABLE results (
-        sheet INTEGER NOT NULL, position INTEGER NOT NULL, outcomes BLOB NOT NULL, PRIMARY KEY (sheet, position)
-    ) WITHOUT ROWID
-    """,
-)
 
 
 def private_folder(folder: Path) -> Path:
@@ -96,6 +52,12 @@ class Database:
         if not self._connection.in_transaction:
             self.execute("BEGIN")
 
+    def compact(self) -> None:
+        """Give free pages back to the disk. Writing the file anew also leaves no trace of what was deleted."""
+        self._connection.commit()
+        self.execute("VACUUM")
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _prepare(self) -> None:
         self.execute("PRAGMA synchronous = NORMAL")
         self.execute("PRAGMA cache_size = -32000")
@@ -104,9 +66,12 @@ class Database:
             return
         self._use_wal()
         with self.writing():
-            for script in MIGRATIONS[self._format() :]:
-                for statement in script.split(";"):
-                    self.execute(statement)
+            for step in MIGRATIONS[self._format() :]:
+                if callable(step):
+                    step(self._connection)
+                else:
+                    for statement in step.split(";"):
+                        self.execute(statement)
             self.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _format(self) -> int:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from verdict.core.errors import Unavailable
 from verdict.runs.store import Store
 from verdict.runs.stored_answers import Kept
 
@@ -11,11 +12,17 @@ MAX_DELAY = 0.25
 PATIENCE = 25
 
 
+class RunDeleted(Unavailable):
+    """Someone deleted a run while it was being made."""
+
+
 class Journal:
     """With a slow judge each answer is committed almost at once; with an instant one, hundreds at a time."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.sheets: list[int] = []
+        """Those of the runs that are being made."""
         self._answers: dict[tuple[int, str], Kept] = {}
         self._results: list[tuple[int, int, bytes]] = []
         self._delay = 0.0
@@ -46,8 +53,11 @@ class Journal:
         started = time.perf_counter()
         with self._store.database.writing():
             self._store.answers.insert([(*key, *kept) for key, kept in self._answers.items()])
-            self._store.runs.insert_results(self._results)
+            if is_wanted := all(map(self._store.runs.has_sheet, self.sheets)):
+                self._store.runs.insert_results(self._results)
         self._answers, self._results = {}, []
+        if not is_wanted:
+            raise RunDeleted("The run was deleted, so it has stopped")
         self._delay = min(MAX_DELAY, PATIENCE * (time.perf_counter() - started))
 
     def _schedule(self) -> None:

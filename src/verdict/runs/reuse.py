@@ -30,6 +30,11 @@ class Spending:
     dry_run: bool = False
     max_calls: int | None = None
 
+    @property
+    def shares_answers(self) -> bool:
+        """Whether it would buy an answer that another command could just as well give it."""
+        return not (self.rerun or self.offline or self.dry_run)
+
 
 class ModelUnknown(Exception):
     """There is a stored answer, but no call has yet shown whether its model still answers."""

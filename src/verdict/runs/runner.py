@@ -11,6 +11,7 @@ from verdict.comparison.privacy import redacted_error
 from verdict.core.errors import Unavailable
 from verdict.core.files import MB
 from verdict.engine.judging import Source
+from verdict.engine.requests import Request
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
 from verdict.judges.limiter import CEILING
@@ -47,6 +48,7 @@ class Observer:
 
 class CaseEngine(Protocol):
     judges: list[Judge]
+    requests: list[Request]
 
     async def judge(
         self, case: Case, source: Source, known: Sequence[Outcome] | None = None
@@ -86,6 +88,7 @@ class Runner:
 
         With `trust_stored`, no call is made just to learn today's model.
         """
+        self._journal.sheets = [job.sheet for job in jobs if job.sheet]
         try:
             for job in jobs:
                 for judge in job.engine.judges:

@@ -1,4 +1,4 @@
-"""Answers, which are never changed or removed, and the few facts worth remembering between commands."""
+"""Answers, and the few facts worth remembering between commands."""
 
 from collections.abc import Iterable
 
@@ -41,16 +41,16 @@ class Answers:
         found: dict[tuple[str, str], dict[str, Answer]] = {}
         for item in plan.items:
             query = "SELECT evidence, rater, body FROM human_answers WHERE item = ? ORDER BY rowid"
-            for evidence, rater, body in self._db.execute(query, (item.key,)):
-                found.setdefault((item.key, evidence), {})[rater] = decode_answer(body)
+            for evidence, rater, body in self._db.execute(query, (item.task_key,)):
+                found.setdefault((item.task_key, evidence), {})[rater] = decode_answer(body)
         return found
 
     def human_count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM human_answers").fetchone()[0])
 
-    def add_human(self, item_key: str, case_digest: str, rater: str, answer: Answer) -> None:
+    def add_human(self, task_key: str, case_digest: str, rater: str, answer: Answer) -> None:
         with self._db.writing():
-            row = (item_key, case_digest, rater, timestamp(), encode_answer(answer))
+            row = (task_key, case_digest, rater, timestamp(), encode_answer(answer))
             self._db.execute("INSERT INTO human_answers VALUES (?, ?, ?, ?, ?)", row)
 
     def recall(self, key: str) -> str | None:

@@ -89,18 +89,9 @@ class Runs:
             "WHERE plan_key = ? AND inputs_digest = ? ORDER BY runs.number DESC", plan_key, inputs_digest
         )
 
-    def delete(self, stored: StoredRun) -> None:
-        """Also its results and its cases' text, unless another run has them. Its answers stay."""
-        db, dataset = self._db, stored.dataset.number
-        db.execute("PRAGMA secure_delete = ON")
-        with db.writing():
-            db.execute("DELETE FROM runs WHERE id = ?", (stored.run.run_id,))
-            if not db.execute("SELECT 1 FROM runs WHERE sheet = ?", (stored.sheet,)).fetchone():
-                db.execute("DELETE FROM results WHERE sheet = ?", (stored.sheet,))
-            if not db.execute("SELECT 1 FROM runs WHERE dataset = ?", (dataset,)).fetchone():
-                db.execute("DELETE FROM cases WHERE dataset = ?", (dataset,))
-                db.execute("DELETE FROM datasets WHERE number = ?", (dataset,))
-                db.execute("DELETE FROM inputs WHERE digest NOT IN (SELECT digest FROM cases)")
+    def has_sheet(self, sheet: int) -> bool:
+        """A run that judges has a sheet of its own number."""
+        return self._db.execute("SELECT 1 FROM runs WHERE number = ?", (sheet,)).fetchone() is not None
 
     def insert_results(self, rows: Iterable[tuple[int, int, bytes]]) -> None:
         self._db.executemany("INSERT INTO results VALUES (?, ?, ?)", rows)
