@@ -7,12 +7,14 @@ Answers are a hash of the text and the question, unless the judged text scripts 
     [[team:billing=0.7]]       choice `billing` (or level index `2`) gets 0.7, the rest share 0.3
     [[urgent@polite:0.9]]      as above, only when the question's wording contains "polite"
     [[urgent:refuse]]          the question is refused
-    [[status:500]]             the request fails with that status
+    [[status:500]]             the request fails with that status, and says not to retry
+    [[fault:500]]              the same, without saying so
     [[reply:text]]             chat: answer with this text; [[reply@word:text]] when the
                                system message contains "word"
 
 GET /stats returns counters. POST /control resets them and changes SETTINGS: `canned` is a list of
 [status, headers, body] to send first, where a status of 0 drops the connection and -1 stalls it.
+`outage` is [after how many requests, for how many seconds, with which status].
 """
 
 import argparse
@@ -20,6 +22,7 @@ import asyncio
 import json
 import random
 import re
+import time
 import zlib
 
 import uvloop
@@ -33,6 +36,8 @@ SETTINGS = {
     "keep": False,
     "canned": [],
     "wobble": 0,
+    "outage": None,
+    "score": 1,
 }
 settings = dict(SETTINGS)
 stats = {"inflight": 0}
@@ -41,6 +46,7 @@ noise = random.Random()
 
 def reset():
     stats.update(requests=0, questions=0, throttled=0, peak_inflight=0, exchanges=[])
+    stats.pop("down_at", None)
     noise.seed(0)
 
 
@@ -184,9 +190,16 @@ def anthropic(body):
 
 def scorer(body):
     return body["text"], {
-        "score": float(scripted(body["text"], body["criterion"], "") or 1),
+        "score": float(scripted(body["text"], body["criterion"], "") or settings["score"]),
         "rationale": "Ours.",
     }
+
+
+def outage_status():
+    after, seconds, status = settings["outage"] or (0, 0, None)
+    if status and stats["requests"] >= after:
+        return status if time.monotonic() < stats.setdefault("down_at", time.monotonic()) + seconds else None
+    return None
 
 
 def endpoint(speak):
@@ -195,6 +208,8 @@ def endpoint(speak):
         if 0 < settings["max_inflight"] <= stats["inflight"]:
             stats["throttled"] += 1
             return web.json_response({"error": "rate limited"}, status=429, headers={"retry-after-ms": "100"})
+        if status := outage_status():
+            return await canned(request, status, {}, "down")
         stats["requests"] += 1
         if settings["canned"]:
             return await canned(request, *settings["canned"].pop(0))
@@ -211,6 +226,8 @@ def endpoint(speak):
             stats["exchanges"].append(
                 {"path": request.path, "headers": headers, "body": body, "reply": reply}
             )
+        if status := scripted(text, "fault", ""):
+            return web.json_response({"error": "scripted failure"}, status=int(status))
         if status := scripted(text, "status", ""):
             headers = {"retry-after-ms": "1", "x-should-retry": "false"}
             return web.json_response({"error": "scripted failure"}, status=int(status), headers=headers)

@@ -64,6 +64,8 @@ class Run(Struct, kw_only=True):
     """Whether each of those names holds a version."""
     endpoints: dict[str, str] = field(default_factory=dict)
     """By provider and model, a digest of where it was asked."""
+    answered_at: dict[str, str] = field(default_factory=dict)
+    """By the same names, when the oldest of its answers was given."""
     rescored_from: str | None = None
     challenge_id: str | None = None
     """Set for a skill's run, whose `agreement` counts full marks."""
@@ -86,6 +88,11 @@ class Run(Struct, kw_only=True):
     scored: int = 0
     mean_score: float | None = None
     agreement: dict[str, Agreement] = field(default_factory=dict)
+
+    @property
+    def answer_times(self) -> dict[str, str]:
+        """Runs stored by release 0.1 have only their own date."""
+        return self.answered_at or dict.fromkeys(self.endpoints, self.created_at)
 
 
 class LabelMeanings(dict[Any, Value | None]):

@@ -14,9 +14,9 @@ from verdict.core.files import MB
 class NoReply(Exception):
     """The connection failed, broke or timed out."""
 
-    def __init__(self, reason: str, *, never_connected: bool = False) -> None:
+    def __init__(self, reason: str, *, never_connected: bool = False, timed_out: bool = False) -> None:
         super().__init__(reason)
-        self.never_connected = never_connected
+        self.never_connected, self.timed_out = never_connected, timed_out
 
 
 class Response(NamedTuple):
@@ -58,7 +58,7 @@ class Connections:
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise NoReply(str(error), never_connected=True) from None
         except TimeoutError:
-            raise NoReply(f"no reply within {self._timeout:g} s") from None
+            raise NoReply(f"no reply within {self._timeout:g} s", timed_out=True) from None
         except aiohttp.ClientError as error:
             raise NoReply(f"the connection broke ({type(error).__name__})") from None
 

@@ -55,7 +55,9 @@ class Request:
         try:
             return await self._ask(evidence)
         except CallFailed as error:
-            return Reply([Failure(str(error))] * len(self.slots), tokens=error.tokens)
+            return Reply(
+                [Failure(str(error))] * len(self.slots), tokens=error.tokens, may_pass=error.may_pass
+            )
 
 
 def group_requests(slots: Iterable[Slot], roster: Roster, repeat: int) -> list[Request]:

@@ -65,11 +65,14 @@ class Access:
         from verdict.judges.transport import Transport
 
         if url not in self.transports:
-            timeout = self.environment.get("VERDICT_TIMEOUT") or "120"
-            if not timeout.replace(".", "", 1).isdecimal() or not float(timeout):
-                raise InputError(f"VERDICT_TIMEOUT is {quoted(timeout)}", hint="Give a number of seconds.")
-            self.transports[url] = Transport(URL(url), self.concurrency, float(timeout))
+            self.transports[url] = Transport(URL(url), self.concurrency, self.seconds("VERDICT_TIMEOUT", 120))
         return self.transports[url]
+
+    def seconds(self, variable: str, default: int) -> float:
+        given = self.environment.get(variable) or str(default)
+        if not given.replace(".", "", 1).isdecimal() or not float(given):
+            raise InputError(f"{variable} is {quoted(given)}", hint="Give a number of seconds.")
+        return float(given)
 
     def require_allowed(self, url: str) -> None:
         host, port = _host_and_port(url, "The rubric's address")

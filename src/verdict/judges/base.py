@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from verdict.cases.case import Input, inputs_text
-from verdict.rubrics.answers import Outcome, Question
+from verdict.rubrics.answers import Answer, Outcome, Question
 
 attempt_started: ContextVar[float] = ContextVar("attempt_started")
 """When this task's latest HTTP attempt began: waiting and retries are not a model's latency."""
@@ -69,14 +69,16 @@ class Reply(Struct, gc=False):
     tokens: Tokens | None = None
     cost: float | None = None
     """USD, where the provider itself says."""
+    may_pass: bool = False
+    """Whether the call failed in a way that waiting could mend."""
 
 
 class CallFailed(Exception):
     """This call gave no answer, though the next may. It becomes the case's error."""
 
-    def __init__(self, reason: str, tokens: Tokens | None = None) -> None:
+    def __init__(self, reason: str, tokens: Tokens | None = None, *, may_pass: bool = False) -> None:
         super().__init__(reason)
-        self.tokens = tokens
+        self.tokens, self.may_pass = tokens, may_pass
 
 
 Asker = Callable[[Evidence], Awaitable[Reply]]
@@ -96,6 +98,8 @@ class Judge(ABC):
     """Whether it produces what is judged, rather than judging."""
     is_remote = False
     """A remote model can change behind its name, so only a live call tells which one answers."""
+    is_repeatable = False
+    """Whether one question always gets one answer, so that another answer shows a change behind its name."""
     uses_default_endpoint = True
     typical_output_tokens = 0
     price_list: str | None = None
@@ -118,6 +122,10 @@ class Judge(ABC):
     def refusal(self, evidence: Evidence) -> str | None:
         """Why no answer about this evidence can be trusted, not even a stored one. Asked once it has started."""
         return None
+
+    def contradicts(self, stored: Answer, live: Answer, model: str) -> bool:
+        """Whether two answers to one question show that the judge has changed behind the name `model`."""
+        return self.is_repeatable and stored.position != live.position
 
     def names_version(self, model: str) -> bool:
         return True

@@ -9,9 +9,11 @@ from verdict.judges.access import Access, Endpoint, request_options
 from verdict.judges.base import Asker, CallFailed, Evidence, Reply
 from verdict.judges.codecs import CODECS
 from verdict.judges.remote import Caller, RemoteJudge
-from verdict.rubrics.answers import Question
+from verdict.rubrics.answers import Answer, Question
 from verdict.rubrics.judges import DecisionJudge
 
+BEYOND_NOISE = 0.25
+"""Repeats of one question have been seen to move a probability by up to 0.08."""
 BYTES_PER_TOKEN = 3
 """Fewer than English needs, so that a text is refused rather than cut."""
 
@@ -35,6 +37,10 @@ class DecisionApi(RemoteJudge):
 
     def names_version(self, model: str) -> bool:
         return super().names_version(model) and (self._codec.resolves_aliases or model != self._model)
+
+    def contradicts(self, stored: Answer, live: Answer, model: str) -> bool:
+        moves = (abs(old - new) for old, new in zip(stored.probabilities, live.probabilities, strict=True))
+        return not self.names_version(model) and max(moves) > BEYOND_NOISE
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
         codec, call = self._codec, self.caller.call

@@ -25,6 +25,8 @@ _BAD_SETUP_400 = re.compile(
 class Remedy(Enum):
     SLOW_DOWN = auto()
     RETRY = auto()
+    RETRY_ONCE = auto()
+    """For a call that timed out, since each try takes so long."""
     SKIP_CASE = auto()
     STOP = auto()
 

@@ -187,6 +187,7 @@ _SCORED = msgspec.json.Decoder(_Scored | float)
 class HttpRule(RemoteJudge):
     """A team's own scorer: it is posted the inputs, and replies `{"score": 0 to 1}`."""
 
+    is_repeatable = True
     max_questions = 1
 
     def __init__(self, spec: RuleJudge, access: Access) -> None:

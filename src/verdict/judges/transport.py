@@ -15,7 +15,7 @@ from verdict.judges.failures import HttpFailure, Remedy, diagnose, failure_withi
 from verdict.judges.limiter import Limiter
 
 MAX_WAIT = 120.0
-ATTEMPTS = {Remedy.RETRY: 4, Remedy.SLOW_DOWN: 6, Remedy.SKIP_CASE: 1}
+ATTEMPTS = {Remedy.RETRY: 4, Remedy.SLOW_DOWN: 6, Remedy.RETRY_ONCE: 2, Remedy.SKIP_CASE: 1}
 FIRST_DELAY = 0.25
 # After this many cases fail in a row, retrying would only multiply the wait and the load.
 HOPELESS_STREAK = 32
@@ -69,7 +69,7 @@ class Transport:
             status, reply_headers, content = await self._connections.request("POST", self._url, headers, body)
         except NoReply as error:
             hint = "Check the address and the network, then run again." if error.never_connected else None
-            return HttpFailure(Remedy.RETRY, str(error), hint=hint)
+            return HttpFailure(Remedy.RETRY_ONCE if error.timed_out else Remedy.RETRY, str(error), hint=hint)
         is_success = 200 <= status < 300
         if is_success and b'"error"' not in content:
             return content
@@ -89,10 +89,11 @@ class Transport:
             hint = f"It asks for a wait of {failure.retry_after:,.0f} s. Run again then."
             raise self._unavailable(failure.reason, hint)
         if attempts >= ATTEMPTS[failure.remedy] or self._failure_streak >= HOPELESS_STREAK:
-            if failure.hint:
+            # An address that has never answered is wrong, rather than down.
+            if failure.hint and not self._successes:
                 raise self._unavailable(failure.reason, failure.hint)
             self._failure_streak += failure.remedy is not Remedy.SKIP_CASE
-            raise CallFailed(failure.reason)
+            raise CallFailed(failure.reason, may_pass=failure.remedy is not Remedy.SKIP_CASE)
         if failure.remedy is Remedy.SLOW_DOWN:
             self._limiter.throttled()
         delay = FIRST_DELAY * 2 ** (attempts - 1) * random.uniform(0.5, 1)

@@ -274,6 +274,7 @@ class Session:
             run_id=random_id("run"),
             created_at=timestamp(),
             rescored_from=recorded.run.run_id,
+            answered_at=recorded.run.answer_times,
             judge_calls=0,
             questions_asked=0,
             usage=Usage(),
@@ -317,7 +318,9 @@ class Session:
             run.judge_cost = meter.usage(with_agents=False).cost if is_priced else None
         run.models = sorted({model for _, model in models})
         run.models_verified = all(judge.names_version(model) for judge, model in models)
+        run.answered_at = {name: timestamp(at) for name, at in job.account.oldest.items()}
         if recorded:
+            run.answered_at |= recorded.answer_times
             if recorded.models and not set(run.models) <= set(recorded.models):
                 self.observer.note(
                     f"The recorded answers are {', '.join(recorded.models)}'s, and the new ones {', '.join(run.models)}'s."

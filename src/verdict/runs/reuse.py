@@ -1,10 +1,12 @@
 """Answers are bought once: what the store already holds is reused, if the same model still answers."""
 
 import asyncio
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from verdict.core.errors import Unavailable
 from verdict.core.text import count
@@ -13,6 +15,7 @@ from verdict.engine.requests import Request
 from verdict.judges.base import Evidence, Judge, Reply, Tokens
 from verdict.rubrics.answers import Answer, Failure, Outcome, certain
 from verdict.runs.journal import Journal
+from verdict.runs.outages import OutageWatch
 from verdict.runs.store import Store
 from verdict.runs.stored_answers import Kept, decode_answer, encode_answer
 
@@ -50,16 +53,28 @@ class Account:
 
     meter: Meter = field(default_factory=Meter)
     models: dict[tuple[Judge, str], None] = field(default_factory=dict)
+    oldest: dict[str, float] = field(default_factory=dict)
+    """By a judge's name, when the oldest of those answers was given."""
+
+    def took(self, judge: Judge, kept: Kept) -> None:
+        self.models[judge, kept[0]] = None
+        if kept[1] < self.oldest.get(judge.name, math.inf):
+            self.oldest[judge.name] = kept[1]
 
 
 class _Seat:
     """What this command knows of one judge."""
 
-    def __init__(self) -> None:
+    def __init__(self, outages: OutageWatch) -> None:
+        self.outages = outages
         self.started = False
         self.model: str | None = None
         """The model that answers today."""
         self.oldest = 0.0
+        self.is_trusted = False
+        """Whether stored answers are taken without a call, whichever model gave them."""
+        self.was_compared = False
+        """Whether a stored answer has been held against a live one."""
         self.turn = asyncio.Lock()
         self.failed_checks = 0
 
@@ -72,13 +87,19 @@ class AnswerSource:
     """
 
     def __init__(
-        self, store: Store, journal: Journal, spending: Spending, notify: Callable[[str], None]
+        self,
+        store: Store,
+        journal: Journal,
+        spending: Spending,
+        notify: Callable[[str], None],
+        patience: float,
     ) -> None:
         self._store, self._journal, self._spending, self._notify = store, journal, spending, notify
         self._seats: dict[Judge, _Seat] = {}
         self._numbers: dict[Request, tuple[int, ...]] = {}
         self._in_flight: dict[tuple[tuple[int, ...], str], list[asyncio.Future[None]]] = {}
-        self._not_before = time.time() if spending.rerun else 0.0
+        self._began, self._patience = time.time(), patience
+        self._not_before = self._began if spending.rerun else 0.0
         self._calls = 0
         self._counted: set[tuple[int, str]] = set()
         self._asked_again: Counter[str] = Counter()
@@ -86,7 +107,7 @@ class AnswerSource:
 
     async def seat(self, judge: Judge, *, lazily: bool) -> None:
         """Unless `lazily`, a missing key shows now, before any other judge is paid."""
-        seat = self._seats.setdefault(judge, _Seat())
+        seat = self._seats.setdefault(judge, _Seat(OutageWatch(judge.name, self._patience, self._notify)))
         asks_nothing = self._spending.offline or self._spending.dry_run
         if not judge.is_remote or not (lazily or asks_nothing):
             await self._start(judge, seat)
@@ -99,6 +120,7 @@ class AnswerSource:
     def next_pass(self, *, trust_stored: bool) -> None:
         self._pass += 1
         for judge, seat in self._seats.items():
+            seat.was_compared |= trust_stored
             if trust_stored and seat.model is None:
                 self._trust(judge, seat)
 
@@ -136,6 +158,8 @@ class AnswerSource:
             histories = [[kept for kept in history if kept[1] >= self._not_before] for history in histories]
         if not any(histories):
             return await self._buy(account, request, evidence, numbers)
+        if not seat.outages.proven and all(histories):
+            seat.outages.proven = partial(self._ask_again, account, request, evidence)
         found: dict[int, Outcome] = {}
 
         async def buy(places: tuple[int, ...]) -> None:
@@ -145,24 +169,34 @@ class AnswerSource:
             found.update(zip(places, bought, strict=True))
 
         everything = tuple(range(len(numbers)))
-        if seat.model is None:
+        if self._needs_check(judge, histories[0]):
             if new := tuple(place for place in everything if not histories[place]):
                 await buy(new if judge.independent else everything)
             else:
                 found |= await self._check_model(account, request, evidence, histories)
-        if seat.model is None:
+        if self._needs_check(judge, histories[0]):
             failure = next(iter(found.values()))
             return [found.get(place, failure) for place in everything]
         usable = {place: self._usable(seat, histories[place]) for place in everything if place not in found}
         if stale := tuple(place for place, kept in usable.items() if kept is None):
-            self._asked_again.update(self._why(seat, histories[place]) for place in stale if histories[place])
+            self._asked_again.update(
+                self._why(judge, histories[place]) for place in stale if histories[place]
+            )
             await buy(stale if judge.independent else everything)
         for place, kept in usable.items():
             # A stored answer wins over its repeat, so that noise cannot flip it.
             if kept:
                 found[place] = decode_answer(kept[2])
-                account.models[judge, kept[0]] = None
+                account.took(judge, kept)
         return [found[place] for place in everything]
+
+    def _needs_check(self, judge: Judge, history: list[Kept]) -> bool:
+        seat = self._seats[judge]
+        if seat.model is None:
+            return True
+        # A team's own scorer is redeployed under its old name, so only asking again can tell.
+        kept = self._usable(seat, history) if judge.is_repeatable and not seat.was_compared else None
+        return kept is not None and kept[1] < self._began
 
     async def _check_model(
         self, account: Account, request: Request, evidence: Evidence, histories: list[list[Kept]]
@@ -172,13 +206,15 @@ class AnswerSource:
             raise ModelUnknown
         judge, seat = request.judge, self._seats[request.judge]
         async with seat.turn:
-            if seat.model is not None:
+            if not self._needs_check(judge, histories[0]):
                 return {}
             if self._pass > 2 or seat.failed_checks >= MAX_MODEL_CHECKS:
                 # The check was made with another case, which its error may quote.
                 return {0: Failure("the call that checks which model answers today failed")}
             reply = await self._call(account, request.only((0,)) if judge.independent else request, evidence)
-            if seat.model is None:
+            if seat.model is not None:
+                self._compare(judge, histories[0], reply.outcomes[0])
+            if self._needs_check(judge, histories[0]):
                 seat.failed_checks += 1
                 raise ModelUnknown
         fresh = {}
@@ -186,9 +222,18 @@ class AnswerSource:
             if not self._usable(seat, histories[place]):
                 fresh[place] = outcome
                 if isinstance(outcome, Answer):
-                    self._asked_again[self._why(seat, histories[place])] += 1
+                    self._asked_again[self._why(judge, histories[place])] += 1
                     self._keep(account, judge, self._numbers[request][place], evidence, reply, outcome)
         return fresh
+
+    def _compare(self, judge: Judge, history: list[Kept], live: Outcome) -> None:
+        seat = self._seats[judge]
+        if not (isinstance(live, Answer) and (kept := self._usable(seat, history))):
+            return
+        seat.was_compared = True
+        if judge.contradicts(decode_answer(kept[2]), live, kept[0]):
+            seat.oldest = self._began
+            self._store.answers.saw_change(judge.identity, self._began)
 
     async def _buy(
         self, account: Account, request: Request, evidence: Evidence, numbers: Sequence[int]
@@ -215,56 +260,81 @@ class AnswerSource:
 
     async def _call(self, account: Account, request: Request, evidence: Evidence) -> Reply:
         judge, seat = request.judge, self._seats[request.judge]
-        if self._calls == self._spending.max_calls:
-            raise BudgetSpent(
-                f"Stopped at the budget that --max-calls set, after {count(self._calls, 'call')}"
-            )
-        self._calls += 1
+        self._spend()
         if not seat.started:
             await self._start(judge, seat)
         reply = await request.send(evidence)
+        if reply.may_pass:
+            reply = await seat.outages.persist(partial(request.send, evidence), reply, evidence.digest)
+        if not reply.may_pass:
+            seat.outages.replied()
+            seat.outages.proven = seat.outages.proven or partial(self._ask_again, account, request, evidence)
         account.meter.record(judge, reply)
         reply.model = reply.model or judge.name
         if reply.model != seat.model and any(isinstance(outcome, Answer) for outcome in reply.outcomes):
             if seat.model and (judge, reply.model) not in account.models:
                 self._notify(f"{judge.name} answered as {seat.model}, and now as {reply.model}.")
             self._learn(judge, seat, reply.model)
-            self._store.answers.remember(f"model {judge.identity}", reply.model)
+            self._store.answers.saw_model(judge.name, judge.identity, reply.model)
         return reply
+
+    async def _ask_again(self, account: Account, request: Request, evidence: Evidence) -> Reply:
+        """Only to see whether the judge is up. It counts as a call if it is."""
+        self._spend()
+        if (reply := await request.only((0,)).send(evidence)).may_pass:
+            self._calls -= 1
+        else:
+            account.meter.record(request.judge, reply)
+        return reply
+
+    def _spend(self) -> None:
+        if self._calls == self._spending.max_calls:
+            raise BudgetSpent(
+                f"Stopped at the budget that --max-calls set, after {count(self._calls, 'call')}"
+            )
+        self._calls += 1
 
     def _keep(
         self, account: Account, judge: Judge, number: int, evidence: Evidence, reply: Reply, answer: Answer
     ) -> None:
-        model = reply.model or judge.name
-        account.models[judge, model] = None
-        self._journal.add_answer(number, evidence.digest, (model, time.time(), encode_answer(answer)))
+        kept = reply.model or judge.name, time.time(), encode_answer(answer)
+        account.took(judge, kept)
+        self._journal.add_answer(number, evidence.digest, kept)
 
     async def _start(self, judge: Judge, seat: _Seat) -> None:
         if not seat.started:
-            seat.model = await judge.start() or seat.model
+            if model := await judge.start():
+                seat.model = model
+                self._store.answers.saw_model(judge.name, judge.identity, model)
             seat.started = True
 
     def _trust(self, judge: Judge, seat: _Seat) -> None:
         """Take the model that answered last for today's."""
-        model = self._store.answers.recall(f"model {judge.identity}") or judge.name
-        seat.model = model
+        model = self._store.answers.latest_model(judge.name, judge.identity) or judge.name
+        seat.model, seat.is_trusted, seat.was_compared = model, not self._spending.dry_run, True
         if self._spending.dry_run:
             self._learn(judge, seat, model)
 
     def _learn(self, judge: Judge, seat: _Seat, model: str) -> None:
         seat.model = model
-        seat.oldest = time.time() - MAX_AGE_DAYS[judge.names_version(model)] * DAY if judge.is_remote else 0.0
+        if judge.is_remote:
+            expiry = time.time() - MAX_AGE_DAYS[judge.names_version(model)] * DAY
+            seat.oldest = max(expiry, self._store.answers.changed_at(judge.identity))
 
     def _number(self, request: Request) -> tuple[int, ...]:
         self._numbers[request] = tuple(self._store.answers.question_numbers(request.answer_keys))
         return self._numbers[request]
 
     def _usable(self, seat: _Seat, history: list[Kept]) -> Kept | None:
-        return next((kept for kept in history if kept[0] == seat.model and kept[1] >= seat.oldest), None)
+        current = (kept for kept in history if kept[0] == seat.model and kept[1] >= seat.oldest)
+        return next(current, history[0] if history and seat.is_trusted else None)
 
-    def _why(self, seat: _Seat, history: list[Kept]) -> str:
+    def _why(self, judge: Judge, history: list[Kept]) -> str:
+        seat = self._seats[judge]
         if all(model != seat.model for model, _, _ in history):
             return f"the model was {history[0][0]}, and today it is {seat.model}"
+        if seat.oldest == self._store.answers.changed_at(judge.identity):
+            return f"{judge.name} now answers a question differently"
         return f"older than {count(round((time.time() - seat.oldest) / DAY), 'day')}"
 
 

@@ -70,7 +70,9 @@ class Runner:
     def __init__(self, store: Store, access: Access, spending: Spending, observer: Observer) -> None:
         self._access, self._observer = access, observer
         self._journal = Journal(store)
-        self._source = AnswerSource(store, self._journal, spending, observer.note)
+        self._source = AnswerSource(
+            store, self._journal, spending, observer.note, access.seconds("VERDICT_OUTAGE", 60)
+        )
         self._put_off: dict[int, list[Job]] = {}
         self._bytes_in_flight = 0
         self._room = asyncio.Event()

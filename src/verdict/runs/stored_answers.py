@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from verdict.comparison.runs import Run
 from verdict.core.ids import timestamp
 from verdict.rubrics.answers import Answer
 from verdict.rubrics.plan import Plan
@@ -53,6 +54,34 @@ class Answers:
             row = (task_key, case_digest, rater, timestamp(), encode_answer(answer))
             self._db.execute("INSERT INTO human_answers VALUES (?, ?, ?, ?, ?)", row)
 
+    def latest_model(self, name: str, identity: str | None) -> str | None:
+        """The model that answered last for a judge."""
+        return self.recall(_model_memo(name, identity))
+
+    def saw_model(self, name: str, identity: str | None, model: str) -> None:
+        if model != self.latest_model(name, identity):
+            self.remember(_model_memo(name, identity), model)
+
+    def changed_at(self, identity: str | None) -> float:
+        """When a judge was last found to have changed behind its name."""
+        return float(self.recall(f"change of {identity}") or 0)
+
+    def saw_change(self, identity: str | None, at: float) -> None:
+        self.remember(f"change of {identity}", repr(at))
+
+    def replaced_models(self, run: Run) -> list[str]:
+        """Those of the run's that are known not to answer any more."""
+        latest = {name: self.latest_model(name, identity) for name, identity in run.endpoints.items()}
+        successors = set(filter(None, latest.values())) - set(run.models)
+        changed = [
+            name
+            for name, identity in run.endpoints.items()
+            if run.answer_times.get(name, run.created_at) < timestamp(self.changed_at(identity))
+        ]
+        return sorted(
+            {*changed, *(model for model in run.models if successors and model not in latest.values())}
+        )
+
     def recall(self, key: str) -> str | None:
         row = self._db.execute("SELECT value FROM memos WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
@@ -60,3 +89,8 @@ class Answers:
     def remember(self, key: str, value: str) -> None:
         with self._db.writing():
             self._db.execute("REPLACE INTO memos VALUES (?, ?)", (key, value))
+
+
+def _model_memo(name: str, identity: str | None) -> str:
+    # All local models share one identity.
+    return f"model {name if identity == 'local' else identity}"
