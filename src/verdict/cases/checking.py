@@ -1,9 +1,10 @@
 """Cases against the rubrics that will judge them, before any judge is paid."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from verdict.cases.case import Case
+from verdict.cases.input_names import InputNames
 from verdict.core.errors import suggest
 from verdict.core.text import count, quoted
 from verdict.rubrics.input_schema import input_validator
@@ -14,8 +15,13 @@ from verdict.rubrics.schema import OVERALL
 
 
 class CaseChecker:
-    def __init__(self, plans: Sequence[Plan], *, labels_are_answers: bool = False) -> None:
-        """With `labels_are_answers`, as in a challenge, expected values need not lie on any scale."""
+    def __init__(
+        self, plans: Sequence[Plan], *, labels_are_answers: bool = False, named_by: Sequence[Plan] = ()
+    ) -> None:
+        """With `labels_are_answers`, as in a challenge, expected values need not lie on any scale.
+
+        The cases must have the inputs that the plans in `named_by` name.
+        """
         self.measures: dict[str, list[Measure]] = {}
         for item in (item for plan in plans for item in plan.items):
             self.measures.setdefault(item.id, []).append(item.measure)
@@ -25,16 +31,15 @@ class CaseChecker:
         self._readable: set[tuple[str, Value]] = set()
         self._unmatched: Counter[str] = Counter()
         self.labelled: set[str] = set()
-        self._unseen = {
-            each.id: {name.casefold() for name in each.inputs}
-            for plan in plans
-            for each in plan.rubric.criteria
-            if each.inputs and not each.optional
-        }
+        self.names = InputNames([plan.rubric for plan in named_by], are_evaluators=labels_are_answers)
+        self.is_private: Callable[[Case], bool] | None = None
+        """Marks cases that their own file does not."""
 
     def faults(self, case: Case) -> list[str]:
         """What is wrong with the case. Its labels' keys are respelt as the criteria's ids."""
         faults = []
+        if self.is_private:
+            case.private |= self.is_private(case)
         if case.passed is not None:
             self.labelled.add(OVERALL)
         if not self._readable.issuperset(case.expected.items()):
@@ -45,11 +50,7 @@ class CaseChecker:
                 faults.append("one criterion is labelled twice, in different letter case; keep one")
             case.expected = respelt
             faults += self._label_faults(case)
-        if self._unseen:
-            names = {name.casefold() for each in case.inputs for name in each.names}
-            self._unseen = {
-                criterion: sees for criterion, sees in self._unseen.items() if sees.isdisjoint(names)
-            }
+        faults += self.names.faults(case)
         for validate in self._validators:
             found = (validate(each.data, not case.private) for each in case.inputs if each.type == "json")
             faults += filter(None, found)
@@ -82,7 +83,4 @@ class CaseChecker:
             f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
             + suggest(name, self.measures)
             for name, cases in self._unmatched.most_common(10)
-        ] + [
-            f"`{criterion}` has nothing to judge: no input is tagged or labelled {' or '.join(map(quoted, sorted(sees)))}."
-            for criterion, sees in self._unseen.items()
         ]

@@ -249,12 +249,16 @@ def _collect(
         raise InvalidFile(problems)
     if not identities.lines:
         raise InvalidFile.at(name, None, "the file holds no cases", hint="Add at least one.")
+    unmatched = dict(checker.names.unmatched())
+    if refused := [Problem(name, None, what) for what, is_allowed in unmatched.items() if not is_allowed]:
+        hint = "Correct the name in the rubric or in the cases. If they may lack it, make the criterion `optional`."
+        raise InvalidFile(refused[:MAX_PROBLEMS_SHOWN], hint=hint)
     if not dataset.size:
         message = f"none of its {count(len(identities.lines), 'case')} matches the filter"
         raise InvalidFile.at(
             name, None, message, hint="Check --split and --tag against the cases' `split` and `tags`."
         )
-    dataset.warnings += checker.warnings() + identities.warnings(name)
+    dataset.warnings += [*unmatched, *checker.warnings(), *identities.warnings(name)]
     return dataset
 
 

@@ -51,7 +51,7 @@ def evaluate(rubric: str, inputs: tuple[str, ...], strict: bool, as_json: bool, 
       verdict eval -r intent.yaml -i "text:Get me a person"
     """
     record = {"id": "subject", "inputs": [_input(each) for each in inputs]}
-    results, drift = _judge(shared.session(options), rubric, [record], strict)
+    results, drift = _judge(shared.session(options), rubric, [record], strict, is_subject=True)
     judged, run = results.at(0), results.run
     if as_json:
         show_json(
@@ -154,12 +154,18 @@ def check(
 
 
 def _judge(
-    session: Session, rubric: str, source: CaseSource, strict: bool, *, needs_labels: bool = False
+    session: Session,
+    rubric: str,
+    source: CaseSource,
+    strict: bool,
+    *,
+    needs_labels: bool = False,
+    is_subject: bool = False,
 ) -> tuple[Results, Drift]:
     target = session.target(session.resolver.resolve(rubric))
     drift = Drift(session, target, strict=strict)
     drift.before_judging()
-    return run_targets(session, [target], source, needs_labels=needs_labels)[0], drift
+    return run_targets(session, [target], source, needs_labels=needs_labels, is_subject=is_subject)[0], drift
 
 
 def _input(given: str) -> dict[str, Any]:

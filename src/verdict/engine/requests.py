@@ -43,13 +43,16 @@ class Request:
         return self._parts[places]
 
     def evidence(self, case: Case) -> Evidence | None:
-        """None when the case has none of the inputs that these questions may see."""
+        """None when the case lacks the inputs that these questions are about."""
         if not self._sees:
             return Evidence(case.inputs, case.digest)
         inputs = tuple(
             each for each in case.inputs if not self._sees.isdisjoint(map(str.casefold, each.names))
         )
-        return Evidence(inputs, digest_inputs(inputs)) if inputs else None
+        is_whole = self.slots[0].sees_any or self._sees <= {
+            name.casefold() for each in inputs for name in each.names
+        }
+        return Evidence(inputs, digest_inputs(inputs)) if inputs and is_whole else None
 
     async def send(self, evidence: Evidence) -> Reply:
         try:

@@ -1,5 +1,6 @@
 """The judges that a rubric's descriptions stand for, and the overrides that re-point them."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from verdict.judges.mock import MockJudge
 from verdict.judges.rules import HttpRule, Rule
 from verdict.rubrics import judges as specs
 from verdict.rubrics.canonical import fields_in
-from verdict.rubrics.schema import Rubric
+from verdict.rubrics.schema import Check, Criterion, Rubric, members
 
 _ALIASES = {"jev": "typesafe", "clef": "cloudflare:clef", "clef-flash": "cloudflare:clef-flash"}
 
@@ -67,6 +68,21 @@ def overridden(rubric: Rubric, model: str | None) -> Rubric:
         return judge
 
     return rubric.with_judges(repoint)
+
+
+def repoints(rubric: Rubric, model: str) -> bool:
+    """Whether the model would answer any of the rubric's questions."""
+    items: list[Check | Criterion] = [*rubric.checks, *rubric.criteria]
+    judges = (judge for item in items for judge in members(rubric.judges_of(item)))
+    return _parse_model(model)[0] == "mock" or any(isinstance(judge, specs.DecisionJudge) for judge in judges)
+
+
+def require_repointed(rubrics: Iterable[Rubric], model: str, flag: str = "--model") -> None:
+    if not any(repoints(rubric, model) for rubric in rubrics):
+        raise InputError(
+            f"{flag} {model} would answer nothing: it re-points decision judges, and the rubric has none",
+            hint="To try another chat model, fork the rubric and edit its judge's `model`.",
+        )
 
 
 def _parse_model(spec: str) -> tuple[str, str | None]:

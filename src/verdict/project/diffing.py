@@ -70,7 +70,11 @@ class Differ:
             return cls(session, baseline, candidate, session.keep(trial.dataset))
         if before is None or session.options.get("judge") or session.options.get("command"):
             raise InputError("--base none, --judge and --command are for skills")
-        old, new = (each if isinstance(each, Results) else session.target(each) for each in (before, after))
+        rubrics = [each.rubric for each in (before, after) if isinstance(each, Resolved)]
+        old, new = (
+            each if isinstance(each, Results) else session.target(each, beside=rubrics)
+            for each in (before, after)
+        )
         runs = [side for side in (old, new) if isinstance(side, Results)]
         if runs and source is None and session.selection:
             raise InputError(

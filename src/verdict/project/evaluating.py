@@ -16,7 +16,7 @@ from verdict.engine.judging import Engine
 from verdict.engine.requests import Request
 from verdict.judges.access import Access
 from verdict.judges.base import Evidence
-from verdict.judges.roster import Roster, overridden
+from verdict.judges.roster import Roster, overridden, require_repointed
 from verdict.project.references import Reference, Resolver
 from verdict.project.remote import Remote
 from verdict.project.running import run_targets
@@ -76,6 +76,8 @@ class _Evaluator:
             resolved = Resolver(Remote(project)).resolve(reference)
             hosts = project.settings.allowed_hosts
         self._version_id = resolved.version.id
+        if model:
+            require_repointed([resolved.rubric], model)
         plan = Plan(overridden(resolved.rubric, model))
         self._checker = CaseChecker([plan])
         self._engine = Engine(Scorer(plan), _rosters.setdefault(hosts, Roster(Access(hosts))))
@@ -138,7 +140,10 @@ def _recorded(reference: Reference, subject: Subject, model: str | None, timeout
     with Project() as project:
         session = Session(project, {"model": model}, timeout=timeout)
         (results,) = run_targets(
-            session, [session.target(session.resolver.resolve(reference))], [_record(subject)]
+            session,
+            [session.target(session.resolver.resolve(reference))],
+            [_record(subject)],
+            is_subject=True,
         )
         return _unless_failed(results.evaluation(results.at(0)))
 

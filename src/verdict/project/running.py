@@ -13,10 +13,18 @@ from verdict.rubrics.plan import Plan
 
 
 def run_targets(
-    session: Session, targets: Sequence[Target], source: CaseSource, *, needs_labels: bool = False
+    session: Session,
+    targets: Sequence[Target],
+    source: CaseSource,
+    *,
+    needs_labels: bool = False,
+    is_subject: bool = False,
 ) -> list[Results]:
     runs = session.judge(
-        targets, session.cases(source, [target.plan for target in targets], needs_labels=needs_labels)
+        targets,
+        session.cases(
+            source, [target.plan for target in targets], needs_labels=needs_labels, is_subject=is_subject
+        ),
     )
     for results in runs:
         results.total()
@@ -50,22 +58,19 @@ def read_labels(session: Session, source: CaseSource, plans: Sequence[Plan]) -> 
 
 
 def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
-    """The run's cases, each with the labels that `labels` has under its id. A criterion that it never labels keeps its own."""
+    """The run's cases, each with the labels that `labels` has under its id. It corrects labels, and takes none away."""
     run = recorded.run
     corrections = {}
     for case in labels:
         case.inputs = ()
         corrections[case.id] = case
-    relabelled_criteria = {name for case in corrections.values() for name in case.expected}
-    has_overall = any(case.passed is not None for case in corrections.values())
     dataset, changed = Dataset(labels.name, filtered=run.filtered), []
     for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
         correction = corrections.pop(case.id, case)
         if correction.digest != case.digest:
             changed.append((correction if correction.private else case).shown_id)
-        kept = {name: label for name, label in case.expected.items() if name not in relabelled_criteria}
-        case.expected, case.split = kept | correction.expected, correction.split or case.split
-        case.passed = correction.passed if has_overall else case.passed
+        case.expected, case.split = case.expected | correction.expected, correction.split or case.split
+        case.passed = case.passed if correction.passed is None else correction.passed
         case.private |= correction.private
         dataset.add(case)
     hint = "Stored answers hold only for the inputs that were judged. Run the new cases instead."

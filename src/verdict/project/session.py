@@ -21,13 +21,14 @@ from verdict.engine.judging import Engine
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
-from verdict.judges.roster import Roster, overridden
+from verdict.judges.roster import Roster, overridden, repoints, require_repointed
 from verdict.project.options import Options
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
 from verdict.project.results import Results, scorer_for
 from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
+from verdict.rubrics.schema import Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.runs.journal import RunDeleted
 from verdict.runs.reuse import Spending
@@ -124,8 +125,13 @@ class Session:
             return False
         return True
 
-    def target(self, resolved: Resolved, model: str | None = None) -> Target:
-        model = model or self.model
+    def target(
+        self, resolved: Resolved, model: str | None = None, *, beside: Sequence[Rubric] = ()
+    ) -> Target:
+        """The model must re-point a judge of this rubric, or of one that it is compared with."""
+        if model := model or self.model:
+            require_repointed([resolved.rubric, *beside], model)
+            model = model if repoints(resolved.rubric, model) else None
         scorer = scorer_for(self.project.store, Plan(overridden(resolved.rubric, model)))
         engine = Engine(scorer, self.roster)
         self.resolver.keep(resolved)
@@ -157,8 +163,16 @@ class Session:
             self.observer.note(warning)
         return dataset
 
-    def cases(self, source: CaseSource, plans: Sequence[Plan], *, needs_labels: bool = False) -> CaseSet:
-        checker = CaseChecker(plans)
+    def cases(
+        self,
+        source: CaseSource,
+        plans: Sequence[Plan],
+        *,
+        needs_labels: bool = False,
+        is_subject: bool = False,
+    ) -> CaseSet:
+        """Only the last plan's names must match: an edit may be what mends the base's. One subject may lack any."""
+        checker = CaseChecker(plans, named_by=() if is_subject else plans[-1:])
         dataset = self.read(source, checker)
         if needs_labels and not checker.labelled:
             hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."

@@ -15,7 +15,7 @@ from verdict.core.ids import digest
 from verdict.engine.agents import CommandAgent, MockAgent, ModelAgent
 from verdict.engine.rollout import NO_SKILL, RolloutEngine
 from verdict.judges.base import Judge
-from verdict.judges.roster import overridden
+from verdict.judges.roster import overridden, require_repointed
 from verdict.project.references import Resolved
 from verdict.project.session import Session, Target
 from verdict.rubrics.judges import LlmJudge
@@ -56,7 +56,10 @@ class Trial:
                     provider="anthropic" if provider == "anthropic" else "openai", model=name
                 ),
             )
-        dataset = session.read(source.cases, CaseChecker([Plan(evaluator)], labels_are_answers=True))
+        if judge := options.get("judge"):
+            require_repointed([evaluator], judge, "--judge")
+        plans = [Plan(evaluator)]
+        dataset = session.read(source.cases, CaseChecker(plans, labels_are_answers=True, named_by=plans))
         dataset.name = dataset.name if isinstance(source.cases, Path) else EVALS
         return cls(
             session,

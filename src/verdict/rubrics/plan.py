@@ -29,6 +29,8 @@ class Slot:
     """Whether it is asked first, because its answer can end the case."""
     clears: bool = True
     """The answer that lets the case go on."""
+    sees_any: bool = False
+    """Whether one of `sees` is enough. Otherwise a case that lacks any has nothing to judge."""
 
     @cached_property
     def key(self) -> str:
@@ -96,7 +98,7 @@ View = Callable[[MachineJudge, tuple[str, ...]], tuple[str, ...]]
 
 
 class Plan:
-    def __init__(self, rubric: Rubric, view: View = lambda _, asked_for: asked_for) -> None:
+    def __init__(self, rubric: Rubric, view: View | None = None) -> None:
         self.rubric = rubric
         self._view = view
         self.slots: list[Slot] = []
@@ -149,12 +151,15 @@ class Plan:
             )
         if instructions := getattr(judge, "instructions", None):
             question = msgspec.structs.replace(question, text=f"{question.text}\n\n{instructions}")
-        sees = self._view(judge, source.inputs if isinstance(source, Criterion) else ())
+        sees = source.inputs if isinstance(source, Criterion) else ()
+        sees = self._view(judge, sees) if self._view else sees
         screens = isinstance(source, Check) and source.action == "abort"
         clears = not isinstance(source, Check) or source.expect
         first = len(self.slots)
         for sample in range(judge.samples if isinstance(judge, LlmJudge) else 1):
-            self.slots.append(Slot(len(self.slots), judge, question, sees, sample, screens, clears))
+            self.slots.append(
+                Slot(len(self.slots), judge, question, sees, sample, screens, clears, self._view is not None)
+            )
         return _grouped(list(self.slots[first:]), combine)
 
 

@@ -38,5 +38,7 @@ class Verdict(Struct, gc=False):
     reasons: tuple[str, ...] = ()
     """Why it failed, was flagged or has no score."""
     failed_gates: tuple[str, ...] = ()
+    idle_gates: tuple[str, ...] = ()
+    """Those among the failed that had nothing to judge."""
     outputs: tuple[Answer, ...] = ()
     """For a skill, what the agent produced in each repeat."""

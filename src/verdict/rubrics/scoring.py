@@ -1,6 +1,6 @@
 """From a case's outcomes to its verdict. Instant and free, so it runs again whenever it is needed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -20,13 +20,16 @@ HumanAnswers = Mapping[tuple[str, str], Mapping[str, Answer]]
 BEHIND_A_CHECK = "not asked: a check is undecided"
 
 _Reader = Callable[[Sequence[Outcome], str], Reading]
-_NOTHING_TO_JUDGE = Reading("skipped", text="nothing to judge")
+NOTHING_TO_JUDGE = Reading("skipped", text="nothing to judge")
 _ABORTED = Reading("skipped", text="not asked: a check ended the case")
 
 
 class Scorer:
-    def __init__(self, plan: Plan, human_answers: HumanAnswers | None = None) -> None:
-        self.plan = plan
+    def __init__(
+        self, plan: Plan, human_answers: HumanAnswers | None = None, *, scoped: Collection[str] = ()
+    ) -> None:
+        """`scoped` criteria apply only to the cases with a tag, so their gates ask nothing of the rest."""
+        self.plan, self._scoped = plan, scoped
         self._human_answers = human_answers or {}
         self._policy = policy = plan.rubric.aggregation
         self._readers = [self._reader(item, item.rater) for item in plan.items]
@@ -94,8 +97,15 @@ class Scorer:
         faults = []
         for gate in self._policy.gates:
             scored = self._criteria[gate.criterion]
-            score = self._totaller.score(scored, verdict.readings[scored.position])
-            if score is not None and (breach := _breach(gate, score)):
+            reading = verdict.readings[scored.position]
+            if reading.status == "skipped" and not (
+                scored.criterion.optional or gate.criterion in self._scoped
+            ):
+                verdict.idle_gates += (gate.criterion,)
+                faults.append((gate.criterion, f"`{gate.criterion}` has nothing to judge"))
+            elif (score := self._totaller.score(scored, reading)) is not None and (
+                breach := _breach(gate, score)
+            ):
                 faults.append((gate.criterion, gate.message or f"`{gate.criterion}` is {breach}"))
         if self._policy.missing == "fail":
             faults += [
@@ -103,8 +113,8 @@ class Scorer:
                 for position, criterion, _ in self._criteria.values()
                 if verdict.readings[position].status == "skipped" and not criterion.optional
             ]
-        verdict.failed_gates += tuple(name for name, _ in faults)
-        verdict.reasons += tuple(reason for _, reason in faults)
+        verdict.failed_gates += tuple(dict.fromkeys(name for name, _ in faults))
+        verdict.reasons += tuple(dict.fromkeys(reason for _, reason in faults))
         return bool(faults)
 
     def _conclude(self, verdict: Verdict) -> None:
@@ -175,7 +185,7 @@ def _slot_reader(slot: Slot, measure: Measure) -> _Reader:
         outcome = outcomes[index]
         if isinstance(outcome, Answer):
             return read(outcome)
-        return Reading("error", text=outcome.error) if isinstance(outcome, Failure) else _NOTHING_TO_JUDGE
+        return Reading("error", text=outcome.error) if isinstance(outcome, Failure) else NOTHING_TO_JUDGE
 
     return reader
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from verdict.cases.case import Case, Input, digest_inputs, inputs_text
+from verdict.cases.input_names import ROLES
 from verdict.rubrics.answers import Answer, Failure, Outcome
 from verdict.rubrics.judges import MachineJudge, RuleJudge
 from verdict.rubrics.measures import Measure, mean
@@ -17,8 +18,6 @@ from verdict.rubrics.readings import Reading, Verdict
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.totals import Totaller
-
-_ROLES = ("task", "output", "expected")
 
 
 def _view(judge: MachineJudge, asked_for: tuple[str, ...]) -> tuple[str, ...]:
@@ -33,15 +32,18 @@ def _view(judge: MachineJudge, asked_for: tuple[str, ...]) -> tuple[str, ...]:
 class RolloutScorer(Scorer):
     def __init__(self, evaluator: Rubric) -> None:
         super().__init__(Plan(evaluator, _view))
-        self.single = Scorer(self.plan)
+        scoped = [
+            each.id for each in evaluator.criteria if {name.casefold() for name in each.inputs} - set(ROLES)
+        ]
+        self.single = Scorer(self.plan, scoped=scoped)
         self.width = 1 + len(self.plan.slots)
         on_unit_scale = replace(evaluator, aggregation=replace(evaluator.aggregation, normalize=(0.0, 1.0)))
         self._unit_total = Totaller(on_unit_scale, list(self._criteria.values())).total
-        self._named = {name for slot in self.plan.slots for name in slot.sees} - set(_ROLES)
+        self._named = {name.casefold() for slot in self.plan.slots for name in slot.sees} - set(ROLES)
 
     def subject(self, case: Case, output: str) -> Case:
         """What the evaluator is shown. A criterion whose `inputs` name a case's tag applies to those cases alone."""
-        tags = tuple(tag for tag in case.tags if tag in self._named)
+        tags = tuple(tag for tag in case.tags if tag.casefold() in self._named)
         inputs = (
             Input("text", inputs_text(case.inputs), tags=("task", *tags)),
             Input("text", output, tags=("output", *tags)),
@@ -67,6 +69,7 @@ class RolloutScorer(Scorer):
             passed=sum(bool(each.passed) for each in repeats) * 2 > len(repeats),
             reasons=tuple(dict.fromkeys(reason for each in repeats for reason in each.reasons)),
             failed_gates=tuple(gate for gate, times in gates.items() if times * 2 >= len(repeats)),
+            idle_gates=tuple(dict.fromkeys(gate for each in repeats for gate in each.idle_gates)),
             outputs=tuple(output for each in repeats for output in each.outputs),
         )
 

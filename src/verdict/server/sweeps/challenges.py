@@ -33,7 +33,8 @@ def push_challenge(call: Call, data: NewChallenge) -> ChallengeInfo:
         evaluator = thaw(data.evaluator, "it").rubric
         require_no_credential(data.evaluator, "it")
     with blaming("cases"):
-        dataset = collect_cases(data.cases, CaseChecker([Plan(evaluator)], labels_are_answers=True))
+        plans = [Plan(evaluator)]
+        dataset = collect_cases(data.cases, CaseChecker(plans, labels_are_answers=True, named_by=plans))
     with blaming("evaluator"):
         challenge = freeze_challenge(data.conditions, evaluator, dataset.digest)
         require_allowed_evaluator(evaluator)
