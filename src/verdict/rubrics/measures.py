@@ -66,6 +66,7 @@ class Measure(ABC):
     options: tuple[Option, ...]
     low = 0.0
     high = 1.0
+    step = 1.0
     is_numeric = False
     shape: Hashable
     """Equal for two measures whose values can be compared."""
@@ -90,6 +91,14 @@ class Measure(ABC):
 
     def agrees(self, value: Value, label: Value) -> bool:
         return value == label
+
+    def distance(self, value: Value, label: Value) -> float:
+        """In steps of the scale. Where there is no scale, every wrong answer is one step off."""
+        return float(value != label)
+
+    def steps_off(self, value: Value, label: Value) -> int:
+        """The distance in whole steps, which is 0 exactly when the two agree."""
+        return math.ceil(round(self.distance(value, label) - 0.5, 9))
 
     def category(self, value: Value) -> Value:
         """The value at the grain at which two verdicts count as the same."""
@@ -275,6 +284,12 @@ class Levels(Measure):
     def agrees(self, value: Value, label: Value) -> bool:
         return round(abs(float(value) - float(label)) - self.step / 2, 9) <= 0
 
+    def distance(self, value: Value, label: Value) -> float:
+        return abs(float(value) - float(label)) / self.step
+
+    def rank(self, value: Value) -> float:
+        return float(value)
+
     def category(self, value: Value) -> Value:
         return self._snap(float(value))
 
@@ -290,6 +305,7 @@ class Ordinal(Levels):
     def __init__(self, criterion: Criterion, scale: OrdinalScale) -> None:
         self._worth = dict(zip(scale.labels, scale.points, strict=True))
         self._label_at = dict(zip(scale.points, scale.labels, strict=True))
+        self._ranks = {fold(label): rank for rank, label in enumerate(scale.labels)}
         self._gaps = list(pairwise(scale.points))
         self.low, self.high = scale.points[0], scale.points[-1]
         self.shape = ("ordinal", tuple(map(fold, scale.labels)), scale.points)
@@ -319,6 +335,12 @@ class Ordinal(Levels):
 
     def answer(self, value: Value) -> Answer:
         return Answer(position=self.fraction(self._worth[str(value)]))
+
+    def distance(self, value: Value, label: Value) -> float:
+        return abs(self.rank(value) - self.rank(label))
+
+    def rank(self, value: Value) -> float:
+        return self._ranks[fold(value)]
 
     agrees = Measure.agrees
     category = Measure.category

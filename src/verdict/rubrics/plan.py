@@ -13,6 +13,7 @@ from verdict.rubrics.answers import QUESTION_FORMAT, Option, Question
 from verdict.rubrics.canonical import fields_in
 from verdict.rubrics.judges import HumanJudge, Judge, LlmJudge, MachineJudge, PanelJudge, RefJudge
 from verdict.rubrics.measures import Choice, Levels, Measure, YesNo, measure_of
+from verdict.rubrics.metrics import AGREEMENT, Metric, metric_of
 from verdict.rubrics.readings import Reading
 from verdict.rubrics.schema import Check, Combination, Criterion, Rubric
 
@@ -76,6 +77,12 @@ class Item:
         """Of all that a person is shown, and so what their answer is kept under."""
         return digest([self.key, self.instructions]) if self.instructions else self.key
 
+    @cached_property
+    def metric(self) -> Metric:
+        return (
+            metric_of(self.source.metric, self.measure) if isinstance(self.source, Criterion) else AGREEMENT
+        )
+
     def merit(self, reading: Reading) -> float | None:
         """How good the subject did, from 0 to 1, where the item says what good is."""
         if reading.score is None:
@@ -118,6 +125,11 @@ class Plan:
         return (
             checks_fail or bool(policy.gates) or policy.pass_threshold is not None or policy.missing == "fail"
         )
+
+    def is_for_people(self, name: str) -> bool:
+        """Whether a person has a say in every answer to a criterion, or in every overall result."""
+        items = [self.items[self.positions[name]]] if name in self.positions else self.items
+        return any(isinstance(each, HumanJudge) for item in items for each in item.raters())
 
     def question_digests(self) -> dict[str, str]:
         """Per item, a digest of the words put to its judges."""

@@ -14,6 +14,7 @@ OVERALL = "overall"
 """The name of a case's pass or grade among its criteria."""
 
 Combination = Literal["mean", "median", "trimmed_mean", "min", "max", "majority"]
+MetricName = Literal["agreement", "balanced", "recall", "precision", "f1", "error"]
 Label = Annotated[str, Meta(min_length=1)]
 ServerName = Annotated[str, Meta(pattern="^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$")]
 
@@ -72,6 +73,8 @@ class Criterion(Section, frozen=True):
     rater: Policy[Combination | None] = None
     judge: Model[Judge | Annotated[tuple[Judge, ...], Meta(min_length=1)] | None] = None
     group: Notes[str | None] = None
+    metric: Policy[MetricName | Annotated[dict[str, str], Meta(min_length=1, max_length=1)]] = "agreement"
+    """What says whether an edit helped. `{ recall: LABEL }` names the label that it is about."""
 
 
 class CheckSides(Section, frozen=True):

@@ -11,6 +11,7 @@ from verdict.rubrics.formula import FormulaError, compile_formula
 from verdict.rubrics.input_schema import input_validator
 from verdict.rubrics.judges import RULE_KEYS, HumanJudge, Judge, LlmJudge, PanelJudge, RefJudge, RuleJudge
 from verdict.rubrics.measures import fold, measure_of
+from verdict.rubrics.metrics import metric_of
 from verdict.rubrics.patterns import compile_pattern
 from verdict.rubrics.schema import (
     OVERALL,
@@ -35,7 +36,8 @@ def find_faults(rubric: Rubric) -> Iterator[Fault]:
     ]
     yield from judge_faults
     for i, criterion in enumerate(rubric.criteria):
-        yield from _criterion_faults(rubric, criterion, ("criteria", i))
+        faults = list(_criterion_faults(rubric, criterion, ("criteria", i)))
+        yield from faults or _metric_faults(rubric, criterion, ("criteria", i))
         if criterion.choices and not judge_faults:
             rules = [judge for judge in members(rubric.judges_of(criterion)) if isinstance(judge, RuleJudge)]
             if rules:
@@ -144,6 +146,15 @@ def _criterion_faults(rubric: Rubric, criterion: Criterion, at: Location) -> Ite
             yield (*at, "levels"), "two levels have the same value; keep one"
         if _has_repeats(fold(level.label or level.value) for level in criterion.levels):
             yield (*at, "levels"), "two levels have the same label; rename one"
+
+
+def _metric_faults(rubric: Rubric, criterion: Criterion, at: Location) -> Iterator[Fault]:
+    scale = rubric.scale_of(criterion)
+    try:
+        if criterion.metric != "agreement" and not any(_scale_faults(scale, at)):
+            metric_of(criterion.metric, measure_of(criterion, scale))
+    except ValueError as error:
+        yield (*at, "metric"), str(error)
 
 
 def _choice_faults(criterion: Criterion, choices: dict[str, str | None], at: Location) -> Iterator[Fault]:
