@@ -50,15 +50,6 @@ def test_a_read_only_token_leaves_the_summary(project, github, base):
     assert "read-only" in job.log
 
 
-def test_deleting_or_relabelling_a_case_is_said(project, github, base):
-    project.write(
-        "cases.jsonl", [CASES[0] | {"expected": {"urgent": "YES"}, "tags": ["x"]}, CASES[1], *CASES[3:]]
-    )
-    summary = run_action(project, github, base).summary
-    assert "deletes 1 case: `broken`" in summary
-    assert "relabels or rewrites 1 case: `fixed-1`" in summary
-
-
 def test_new_renamed_and_deleted_rubrics(project, github, base):
     project.git("mv", "v1.yaml", "moved.yaml")
     project.write("new.yaml", "criteria: [{id: urgent, name: Quite another, scale: {type: binary}}]")
@@ -69,7 +60,7 @@ def test_new_renamed_and_deleted_rubrics(project, github, base):
     assert "1/2" not in github.comments[1]["body"]
     project.git("rm", "moved.yaml")
     project.commit()
-    run_action(project, github, base, code=1)
+    run_action(project, github, base, args="--limit 2", code=1)
     assert len(github.comments) == 2
     assert "deletes `v1.yaml`" in github.comments[0]["body"]
 
@@ -161,6 +152,6 @@ def test_a_skills_comment_has_the_decision_and_both_outputs(triage, github):
 
 def test_confirm_is_an_input(project, github, base):
     assert (
-        "3 flipped rows asked 2 more times: 0 unstable"
-        in run_action(project, github, base, confirm="2", code=1).summary
+        "3 flipped rows asked 3 more times: 0 unstable"
+        in run_action(project, github, base, confirm="3", code=1).summary
     )

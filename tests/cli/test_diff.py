@@ -20,6 +20,7 @@ v1.yaml (rv_0adcffe3) → v2.yaml (rv_8a829788)
 
           agreement  change     95% interval
   urgent  3/6 → 4/6  +16.7 pts  -39.8 to +63.0  p = 1  unclear
+    yes: precision 3/4 → 3/3, recall 3/5 → 3/5
   mean total: 57.14 over 7 cases → 57.14 over 7 cases
 
   2 fixed · 1 regressed · 3 kept · 1 changed · 1 near the boundary
@@ -86,7 +87,21 @@ def test_every_case_is_classed(project):
             "p_value": 1.0,
             "adjusted_p_value": 1.0,
             "reading": "unclear",
+            "metric": None,
+            "figures": None,
+            "metric_fell": None,
+            "balance_fell": False,
+            "fallen_labels": [],
+            "splits": {},
+            "yes": {
+                "option": "yes",
+                "base_precision": [3, 4],
+                "head_precision": [3, 3],
+                "base_recall": [3, 5],
+                "head_recall": [3, 5],
+            },
             "options": [],
+            "by_people": None,
         }
     )
 
@@ -175,7 +190,7 @@ def test_accept_lets_exactly_the_recorded_regressions_through(project):
     assert "1 case: regressed" in project.run(*gated, code=1).stderr
     project.run(*gated, "--accept")
     assert [(case.split()[0], rows) for case, rows in project.lock["accepted"][0]["regressions"].items()] == [
-        ("broken", ["urgent"])
+        ("broken", ["urgent: yes → no, expected yes"])
     ]
     assert "(accepted)" in project.run(*gated).stdout
     project.run(*DIFF, "--fail-on", "near_boundary", code=1)
@@ -189,10 +204,10 @@ def test_a_gate_does_not_pass_by_seeing_less(project):
     gated = (*DIFF, "--fail-on", "regressed")
     project.write("v1.yaml", RUBRIC + "  - {id: other}\n")
     rule = "judge: {type: benchmark, method: length, max: 9}"
-    for head in ("criteria: [{id: other}]", f"criteria: [{{id: other}}, {{id: urgent, {rule}}}]"):
-        project.write("v2.yaml", head)
-        assert "`urgent` was removed or rescaled" in project.run(*gated, code=1).stderr
-    project.write("v2.yaml", RUBRIC + "    inputs: [nothing]\n  - {id: other}\n")
+    for head, how in (("{id: other}", "removed"), (f"{{id: other}}, {{id: urgent, {rule}}}", "rescaled")):
+        project.write("v2.yaml", f"criteria: [{head}]")
+        assert f"`urgent` was {how}" in project.run(*gated, code=1).stderr
+    project.write("v2.yaml", RUBRIC + "    inputs: [nothing]\n    optional: true\n  - {id: other}\n")
     assert project.json(*gated, code=1)["counts"]["regressed"] == 3
     project.write("v2.yaml", RUBRIC)
     project.write("cases.jsonl", [CASES[-1]])

@@ -21,19 +21,28 @@ def test_attribution(project):
     assert "The policy alone: 0 fixed, 1 regressed" in project.run(*DIFF).stdout
 
 
+def regressions(diff):
+    return [case["rows"]["urgent"].get("excused") for case in diff["cases"] if case["class"] == "regressed"]
+
+
 def test_confirm_removes_most_false_regressions_and_keeps_the_true_ones(project, judge):
     near = [yes_no_case(f"near-{i}", p := 0.5 + i % 8 / 100, p, "yes") for i in range(800)]
-    moved = [yes_no_case(f"moved-{i}", 0.6 + i % 3 / 100, 0.4, "yes") for i in range(50)]
-    project.write("cases.jsonl", near + moved)
+    project.write("cases.jsonl", [*near, yes_no_case("moved", 0.6, 0.4, "yes")])
     judge.set(wobble=0.08)
     diff = project.json(*DIFF, "--confirm", 5, "--concurrency", 1)
-    rows = {case["id"]: case["rows"]["urgent"] for case in diff["cases"] if case["class"] == "regressed"}
-    false = [row.get("excused") for name, row in rows.items() if name.startswith("near")]
+    *false, true = regressions(diff)
     print(f"{false.count('unstable')} of {len(false)} false regressions removed")
-    assert false.count("unstable") > len(false) / 2
-    assert [row.get("excused") for name, row in rows.items() if name.startswith("moved")] == [None] * 50
-    assert diff["judge_calls"] == judge.requests == 850 * 2 + diff["confirmation"]["flips"] * 10
-    assert diff["criteria"]["urgent"]["regressed"] == len(rows)
+    assert (false.count("unstable") > len(false) / 2, true) == (True, None)
+    assert diff["judge_calls"] == judge.requests == 801 * 2 + diff["confirmation"]["flips"] * 10
+    assert diff["criteria"]["urgent"]["regressed"] == len(false) + 1
+
+
+def test_confirm_excuses_nothing_of_a_noisy_judge_that_got_worse(project, judge):
+    project.write("cases.jsonl", [yes_no_case(f"c{i}", 0.9, 0.5, "yes") for i in range(200)])
+    judge.set(wobble=0.5)
+    diff = project.json(*DIFF, "--confirm", 3)
+    assert (set(regressions(diff)), diff["confirmation"]["losing"]) == ({None}, ["urgent"])
+    assert "3 or more" in project.run(*DIFF, "--confirm", 2, code=2).stderr
 
 
 def test_the_gate_passes_over_an_unstable_flip_unless_a_repeat_failed(project, judge):
@@ -91,6 +100,31 @@ v1.yaml (rv_0adcffe3) → v2.yaml (rv_8a829788)
         "worse",
     )
     project.run(*reverse, code=1)
+
+
+def test_stopping_early_passes_nothing_that_a_plain_diff_stops(project):
+    gated = (*DIFF, "--stop-early", "--fail-on", "worse")
+    project.write(
+        "cases.jsonl", [yes_no_case(f"c{i}", 0.9, 0.1 if i < 7 else 0.9, "yes") for i in range(100)]
+    )
+    diff = project.json(*gated, code=1)
+    assert (diff["stopped_early"], diff["head"]["filtered"], len(diff["cases"])) == (None, False, 100)
+
+    calmed = [yes_no_case(f"calm-{i}", 0.9 if i % 2 else 0.1, 0.1, "no") for i in range(1000)]
+    project.write("cases.jsonl", calmed + [yes_no_case(f"rare-{i}", 0.9, 0.1, "yes") for i in range(10)])
+    assert project.json(*gated, code=1)["criteria"]["urgent"]["fallen_labels"][0]["head_right"] == 0
+
+
+def test_tune_searches_by_the_criterions_metric(project):
+    odds = [(0.3 + i / 200, True) for i in range(60)] + [(i / 600, False) for i in range(300)]
+    project.write("cases.jsonl", [yes_no_case(f"c{i}", p, label=label) for i, (p, label) in enumerate(odds)])
+    project.run(*RUN)
+    assert project.json("tune", "latest")["knobs"][0]["improves"] is False
+    project.write("v1.yaml", RUBRIC + "    metric: recall\n")
+    project.run(*RUN)
+    (knob,) = project.json("tune", "latest")["knobs"]
+    assert (knob["improves"], knob["metric"], knob["figures"][1]) == (True, "recall of yes", 1)
+    assert 0.15 < knob["best"] <= 0.3
 
 
 def test_tune_writes_a_fork_with_its_comments_and_makes_no_call(project, judge):

@@ -75,11 +75,14 @@ def test_check(project):
     assert project.run(
         "check", "-r", "v2.yaml", "-g", "cases.jsonl", "--min-agreement", 0.66
     ).stdout == snapshot("""\
-v2.yaml against the labels of cases.jsonl (7 cases)
+v2.yaml against the labels of 7 cases from cases.jsonl
 
-urgent  4/6 (66.7%) · kappa 0.33
-  development  2/3 (66.7%)
-  evaluation   2/3 (66.7%)
+urgent  4/6 (66.7%) 30.0% to 90.3% · kappa 0.33
+  development  2/3 (66.7%) 20.8% to 93.9%
+  evaluation   2/3 (66.7%) 20.8% to 93.9%
+  label  precision, 95% interval       recall, 95% interval
+  no     1/3 (33.3%) 6.1% to 79.2%     1/1 (100.0%) 20.7% to 100.0%
+  yes    3/3 (100.0%) 43.9% to 100.0%  3/5 (60.0%) 23.1% to 88.2%
   label ↓ answer →  no  yes
   no                1   ·
   yes               2   3
@@ -228,8 +231,7 @@ def test_nothing_passes_by_being_left_unjudged(project):
     project.run("check", "-r", "r.yaml", "-d", "cases.jsonl", "--min-agreement", 0.9, code=1)
     project.write("r.yaml", RUBRIC + "    inputs: [outptu]")
     assert (
-        "no input is tagged or labelled `outptu`"
-        in project.run("eval", "-r", "r.yaml", "-i", "output=text:Hi", code=1).stderr
+        "Did you mean `output`?" in project.run("eval", "-r", "r.yaml", "-i", "output=text:Hi", code=1).stderr
     )
 
 

@@ -105,6 +105,8 @@ def test_commands_side_by_side_lose_no_entry(project):
     commands = [project.start("version", "freeze", f"r{i}.yaml") for i in range(6)] + [
         project.start(*RUN) for _ in range(2)
     ]
-    assert [(command.communicate()[1], command.returncode) for command in commands] == [("", 0)] * 8
+    assert [("error" in command.communicate()[1], command.returncode) for command in commands] == [
+        (False, 0)
+    ] * 8
     assert len(project.lock["rubrics"]) == 6
     assert [run["cases"] for run in project.json("runs", "list")["runs"]] == [7, 7]

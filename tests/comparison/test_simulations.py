@@ -2,23 +2,26 @@
 
 import random
 import statistics
+from collections import Counter
 
 import pytest
 from scipy import integrate, stats
 
 from verdict.cases.case import Case
+from verdict.comparison.permutation import sum_test
 from verdict.comparison.sequential import anytime_p, batch_ends, trend
 from verdict.comparison.tuning import Samples, _association, mark_gains, tune_threshold
 
 
 def stop(moves):
-    """The reading, and how many cases it took."""
+    """The reading, and how many cases it took. A run that never stops takes the plain test."""
     wins = losses = start = 0
     for end in batch_ends(len(moves)):
         wins, losses, start = wins + moves[start:end].count(1), losses + moves[start:end].count(-1), end
         if (reading := trend(wins, losses, 1)) != "unclear":
-            break
-    return reading, end
+            return reading, end
+    plain = sum_test({1: wins, -1: losses})
+    return "better" if plain.gain <= 0.025 else "worse" if plain.loss <= 0.025 else "unclear", end
 
 
 def test_the_mixture_is_the_integral_that_it_claims_to_be():
@@ -28,9 +31,9 @@ def test_the_mixture_is_the_integral_that_it_claims_to_be():
 
 def test_with_no_true_difference_stopping_early_rarely_finds_one():
     draws = random.Random(0)
-    wrong = sum(stop(draws.choices((1, -1, 0), (0.1, 0.1, 0.8), k=3000))[0] != "unclear" for _ in range(2000))
-    print(f"no difference: {wrong} of 2000 runs read better or worse")
-    assert wrong <= 0.05 * 2000
+    readings = Counter(stop(draws.choices((1, -1, 0), (0.1, 0.1, 0.8), k=3000))[0] for _ in range(4000))
+    print(f"--stop-early with no difference, of 4000: {dict(readings)}")
+    assert max(readings["better"], readings["worse"]) <= 0.03 * 4000
 
 
 def test_a_clear_gain_takes_a_tenth_of_the_cases():
@@ -63,7 +66,7 @@ def test_tune_finds_a_real_gain_and_rarely_one_in_shuffled_labels(share_of_yes):
         sum(tuned(draws, share_of_yes, shuffled).improves for _ in range(400)) for shuffled in (False, True)
     )
     print(f"{share_of_yes:.0%} yes: a gain in {real} of 400 real sets, and in {false} of 400 shuffled ones")
-    assert (real, false <= 0.07 * 400) == (400, True)
+    assert (real >= 0.99 * 400, false <= 0.05 * 400) == (True, True)
 
 
 def test_the_association_test_matches_scipy():

@@ -7,15 +7,19 @@ from scipy import optimize, stats
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.multitest import multipletests
 
+from verdict.comparison.permutation import sum_test
 from verdict.comparison.statistics import (
     Z_95,
     cohen_kappa,
     holm,
-    mcnemar,
     mean_interval,
     sign_test,
     tango_interval,
 )
+
+
+def mcnemar(wins, losses):
+    return sum_test({1: wins, -1: losses}).two_sided
 
 
 def test_known_p_values():

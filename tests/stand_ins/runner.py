@@ -12,12 +12,14 @@ from tests.support import ROOT
 ACTION = YAML(typ="safe").load(ROOT / "actions/diff/action.yml")
 
 
-def run_action(repository, github, base, code=0, **given):
+def run_action(repository, github, base, code=0, event=None, **given):
     temp = repository.path.parent / "runner"
     temp.mkdir(exist_ok=True)
     head = {"sha": "f" * 40, "ref": "edit"}
     files = {
-        "EVENT_PATH": json.dumps({"pull_request": {"number": 7, "base": {"sha": base}, "head": head}}),
+        "EVENT_PATH": json.dumps(
+            event or {"pull_request": {"number": 7, "base": {"sha": base}, "head": head}}
+        ),
         "OUTPUT": "",
         "STEP_SUMMARY": "",
     }

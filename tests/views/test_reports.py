@@ -20,6 +20,8 @@ def test_markdown(project):
 | --- | --- | --- | --- | --- |
 | `urgent` | 3/6 | 4/6 | +16.7 pts (-39.8 to +63.0) | unclear, p = 1 |
 
+- `urgent`: `yes: precision 3/4 → 3/3, recall 3/5 → 3/5`
+
 Mean total: 57.14 over 7 cases → 57.14 over 7 cases
 
 <details><summary>What changed (1)</summary>

@@ -16,11 +16,16 @@ from verdict.rubrics.schema import OVERALL
 
 class CaseChecker:
     def __init__(
-        self, plans: Sequence[Plan], *, labels_are_answers: bool = False, named_by: Sequence[Plan] = ()
+        self,
+        plans: Sequence[Plan],
+        *,
+        labels_are_answers: bool = False,
+        named_by: Sequence[Plan] = (),
+        is_subject: bool = False,
     ) -> None:
         """With `labels_are_answers`, as in a challenge, expected values need not lie on any scale.
 
-        The cases must have the inputs that the plans in `named_by` name.
+        The cases must have the inputs that the plans in `named_by` name. One subject only draws a warning.
         """
         self.measures: dict[str, list[Measure]] = {}
         for item in (item for plan in plans for item in plan.items):
@@ -31,7 +36,9 @@ class CaseChecker:
         self._readable: set[tuple[str, Value]] = set()
         self._unmatched: Counter[str] = Counter()
         self.labelled: set[str] = set()
-        self.names = InputNames([plan.rubric for plan in named_by], are_evaluators=labels_are_answers)
+        self.names = InputNames(
+            [plan.rubric for plan in named_by], are_evaluators=labels_are_answers, only_warns=is_subject
+        )
         self.is_private: Callable[[Case], bool] | None = None
         """Marks cases that their own file does not."""
 

@@ -51,6 +51,10 @@ class Selection:
     def __bool__(self) -> bool:
         return bool(self.split or self.tags or self.limit)
 
+    def __str__(self) -> str:
+        flags = ("split", self.split), *(("tag", tag) for tag in self.tags), ("limit", self.limit)
+        return " ".join(f"--{flag} {value}" for flag, value in flags if value)
+
     def takes(self, case: Case, taken: int) -> bool:
         return (
             (self.limit is None or taken < self.limit)
@@ -74,9 +78,14 @@ class EncodedCase(NamedTuple):
 
 
 class Dataset:
-    def __init__(self, name: str, *, filtered: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.filtered = filtered
+        self.path: str | None = None
+        """From the root of its project."""
+        self.selection: str | None = None
+        """How its cases were filtered, if they were."""
+        self.files: set[Path] = set()
+        """All that it was read from."""
         self.size = 0
         self.warnings: list[str] = []
         self._all, self._judged = hashlib.sha256(), hashlib.sha256()
@@ -139,6 +148,8 @@ def read_cases(
     project: Path,
     options: FileOptions | None = None,
     selection: Selection = ALL,
+    *,
+    is_working: bool = True,
 ) -> Dataset:
     """Raises `InvalidFile` with the first twenty faults."""
     options = options or FileOptions()
@@ -147,10 +158,9 @@ def read_cases(
     folder = path.parent.resolve()
     # A case file kept outside the project may still use the files beside it.
     reader = RecordReader(folder, project if folder.is_relative_to(project) else folder)
-    with _records(path, options, table) as records:
-        dataset = _collect(
-            str(path), Dataset(path.name, filtered=bool(selection)), records, reader, checker, selection
-        )
+    with _records(path, options, table, is_working=is_working) as records:
+        dataset = _collect(str(path), Dataset(path.name), records, reader, checker, selection)
+    dataset.files = {path, *reader.files}
     dataset.warnings += table.warnings()
     unlabelled = [name for name in checker.measures if name not in checker.labelled]
     if table.unused_columns and unlabelled:
@@ -168,9 +178,7 @@ def collect_cases(
     numbered = (
         (number, dict(each) if isinstance(each, Mapping) else each) for number, each in enumerate(records, 1)
     )
-    return _collect(
-        "cases", Dataset("cases", filtered=bool(selection)), numbered, RecordReader(), checker, selection
-    )
+    return _collect("cases", Dataset("cases"), numbered, RecordReader(), checker, selection)
 
 
 def is_table(path: Path) -> bool:
@@ -178,7 +186,7 @@ def is_table(path: Path) -> bool:
 
 
 @contextmanager
-def _records(path: Path, options: FileOptions, table: TableReader) -> Iterator[Records]:
+def _records(path: Path, options: FileOptions, table: TableReader, *, is_working: bool) -> Iterator[Records]:
     suffix, name = path.suffix.lower(), str(path)
     if suffix not in _JSON + _YAML + _TEXT_TABLES + _WORKBOOKS:
         hint = "Save it as .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
@@ -203,7 +211,9 @@ def _records(path: Path, options: FileOptions, table: TableReader) -> Iterator[R
                 yield table.from_text(file, tabs_first=suffix == ".tsv")
             else:
                 yield (
-                    json_records(file, name) if suffix in _JSON else yaml_records(file, name, is_working=True)
+                    json_records(file, name)
+                    if suffix in _JSON
+                    else yaml_records(file, name, is_working=is_working)
                 )
     except UnicodeError:
         hint = "Save it as UTF-8, or name its encoding: --encoding cp1252 (Excel's CSV) or --encoding utf-16."
@@ -258,6 +268,7 @@ def _collect(
         raise InvalidFile.at(
             name, None, message, hint="Check --split and --tag against the cases' `split` and `tags`."
         )
+    dataset.selection = f"{selection} of {count(len(identities.lines), 'case')}" if selection else None
     dataset.warnings += [*unmatched, *checker.warnings(), *identities.warnings(name)]
     return dataset
 

@@ -16,8 +16,8 @@ ROLES = ("task", "output", "expected")
 class InputNames:
     """A name that matches nothing would leave its criterion, and any gate on it, with nothing to judge."""
 
-    def __init__(self, rubrics: Sequence[Rubric], *, are_evaluators: bool) -> None:
-        self._are_evaluators = are_evaluators
+    def __init__(self, rubrics: Sequence[Rubric], *, are_evaluators: bool, only_warns: bool) -> None:
+        self._are_evaluators, self._only_warns = are_evaluators, only_warns
         self._criteria = [(rubric, each) for rubric in rubrics for each in rubric.criteria]
         self._wanted = {name.casefold() for _, each in self._criteria for name in each.inputs}
         self._faults: dict[frozenset[str], list[str]] = {}
@@ -34,7 +34,7 @@ class InputNames:
         if names not in self._faults:
             self._seen |= names
             self._faults[names] = list(self._gaps(names))[:1]
-        return self._faults[names]
+        return [] if self._only_warns else self._faults[names]
 
     def unmatched(self) -> Iterator[tuple[str, bool]]:
         """Once every case was seen: what matches nothing, and whether the rubric allows for that."""
@@ -44,7 +44,7 @@ class InputNames:
                     yield (
                         f"`{criterion.id}` names {quoted(name)} under `inputs`, and no case has that. "
                         + suggest(name, sorted(self._seen)),
-                        _may_lack(rubric, criterion),
+                        self._only_warns or _may_lack(rubric, criterion),
                     )
             judges = members(rubric.judges_of(criterion))
             is_match = any(isinstance(each, RuleJudge) and each.method == "match" for each in judges)

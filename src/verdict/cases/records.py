@@ -31,6 +31,7 @@ class RecordReader:
         """`file` inputs are relative to `folder` and stay inside `project`. Without these they are refused."""
         self._folder = folder
         self._project = project
+        self.files: set[Path] = set()
 
     def case(self, record: Any) -> Case:
         """The id is empty when the record gives neither id nor name."""
@@ -91,6 +92,7 @@ class RecordReader:
             for part in path.relative_to(self._project).parts
         ):
             raise BadRecord(f"the file {quoted(name)} may hold credentials, and is not read")
+        self.files.add(self._folder / name)
         try:
             return read_text(path, MAX_CASE)
         except InvalidFile as error:

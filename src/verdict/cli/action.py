@@ -16,17 +16,17 @@ from verdict.cli.output import Progress, complain, note, show
 from verdict.cli.runs import send_report
 from verdict.client.comments import Comments
 from verdict.comparison.diff import Diff
+from verdict.comparison.gate import is_strict
 from verdict.comparison.runs import Run
 from verdict.core import loop
 from verdict.core.errors import GateFailed, InputError, InvalidFile, Unavailable, VerdictError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
 from verdict.project import versioning
-from verdict.project.base_branch import BaseBranch, CaseEdits
+from verdict.project.base_branch import BaseBranch, base_of
 from verdict.project.running import run_targets
 from verdict.project.session import Session, require_answers
-from verdict.project.settings import Project
-from verdict.skills.challenge_files import read_challenge
+from verdict.skills.bundle import MAIN
 from verdict.views.markdown import code, diff_markdown, run_markdown
 from verdict.views.terminal_diff import diff_lines
 from verdict.views.terminal_runs import run_lines
@@ -37,6 +37,8 @@ SUMMARY_LIMIT = 1 << 20
 @dataclass
 class _Reviewed:
     kind: str = "error"
+    subject: str | None = None
+    """Its path at the base, which a rename during the pull request leaves as it is."""
     markdown: str = ""
     regressed: int = 0
     failure: VerdictError | None = None
@@ -49,11 +51,17 @@ class _Reviewed:
             isinstance(failure, InputError) and not isinstance(failure, InvalidFile)
         )
         why = (
-            code(str(failure), 600)
+            code(failure.message, 600)
             if is_discreet
             else "a file is invalid, or a judge could not be used. See the job's log."
         )
-        self.remarks.insert(0, f"❌ **This check fails:** {why}")
+        advice, colon, command = (failure.hint or "").partition(": verdict ") if is_discreet else ("", "", "")
+        way_out = (
+            f"{advice}: {code(f'verdict {command}', 2000, exactly=True)}"
+            if colon
+            else advice and code(advice, 600)
+        )
+        self.remarks[:0] = filter(None, [f"❌ **This check fails:** {why}", way_out])
 
 
 @click.command()
@@ -61,40 +69,53 @@ class _Reviewed:
 def action(context: click.Context) -> None:
     """Review the rubrics that a pull request changes. Run by actions/diff."""
     event = _event()
-    base_ref = _input("base-ref") or event.get("pull_request", {}).get("base", {}).get("sha")
+    base_ref = _input("base-ref") or base_of(event)
     paths = [path.strip() for path in re.split(r"[,\n]", _input("rubric")) if path.strip()]
     paths = [each for path in paths for each in ([path] if Path(path).exists() else path.split())]
     if not (paths and base_ref):
         raise InputError("The action needs `rubric`, and outside a pull request `base-ref`")
-    base, project = BaseBranch(base_ref), shared.project()
-    base.distrust(project)
+    base = BaseBranch(base_ref)
     outcomes = []
     for path in paths:
         outcomes.append(reviewed := _Reviewed())
         try:
-            _review(project, base, path, reviewed)
+            _review(base, path, reviewed)
         except VerdictError as error:
             reviewed.fail(error)
-            reviewed.markdown = f"### Not compared: {code(path)}\n\n> {reviewed.remarks[0]}\n"
+            reviewed.markdown = "\n\n> ".join([f"### Not compared: {code(path)}", *reviewed.remarks]) + "\n"
         if failure := reviewed.failure:
             complain(f"{path}: {failure.message}", failure.hint, is_gate=isinstance(failure, GateFailed))
         _append("GITHUB_STEP_SUMMARY", reviewed.markdown)
         if _flag("comment", default=True):
-            _comment(event, base.follow(path)[0] or path, reviewed.markdown)
+            _comment(
+                event,
+                [reviewed.subject or path, *map(_input, ("data", "challenge", "args"))],
+                reviewed.markdown,
+            )
     kinds = ",".join(dict.fromkeys(each.kind for each in outcomes))
     _append("GITHUB_OUTPUT", f"kind={kinds}\nregressed={sum(each.regressed for each in outcomes)}")
     context.exit(max((each.failure.exit_code for each in outcomes if each.failure), default=0))
 
 
-def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) -> None:
-    old, new = base.follow(path)
-    old = old or (new and base.predecessor(new))
-    arguments = ["--head", f"./{new}", "--base", f"git:{base.commit}:./{old}", "--fail-on", _input("fail-on")]
-    arguments += ["--data", _input("data")] * bool(_input("data")) + ["--mock"] * _flag("mock")
-    arguments += [
-        word for name in ("challenge", "confirm") if _input(name) for word in (f"--{name}", _input(name))
+def _review(base: BaseBranch, path: str, reviewed: _Reviewed) -> None:
+    new = base.now(path)
+    old = reviewed.subject = base.then(path) or (new and base.predecessor(new))
+    project = shared.project(new)
+    base.distrust(project)
+    arguments = [
+        "--base",
+        f"git:{base.commit}:{old}" if old is not None else NO_SKILL,
+        "--head",
+        f"./{os.path.relpath(new or path)}",
     ]
-    parameters = diff.make_context("diff", arguments + shlex.split(_input("args"))).params
+    arguments += [
+        word
+        for name in ("data", "challenge", "confirm")
+        if _input(name)
+        for word in (f"--{name}", _input(name))
+    ]
+    arguments += ["--yardstick", base.commit, *["--mock"] * _flag("mock"), *shlex.split(_input("args"))]
+    parameters = diff.make_context("diff", [*arguments, "--fail-on", _input("fail-on")]).params
     flags = DiffFlags.take(parameters)._replace(head=new)
     parameters |= {
         "hub": _input("server") or parameters["hub"],
@@ -107,7 +128,7 @@ def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) 
             raise InputError(
                 f"{path} is in neither the pull request nor its base", hint="Check the `rubric` input."
             )
-        if "regressed" in flags.fail_on:
+        if is_strict(flags.fail_on):
             reviewed.fail(
                 GateFailed(
                     "its labelled criteria are gone",
@@ -119,18 +140,16 @@ def _review(project: Project, base: BaseBranch, path: str, reviewed: _Reviewed) 
             "\n\n> ".join([f"### This pull request deletes {code(path)}", *reviewed.remarks]) + "\n"
         )
         return
-    for file in (Path(new), flags.data):
-        if file and file.is_symlink() and not file.resolve().is_relative_to(project.root):
+    for file in (Path(new), flags.data, flags.challenge):
+        if file and base.leaves(file):
             raise InputError(f"{file} is a link that leaves the repository")
     if _flag("verify-lock"):
         _require_locked(session, Path(new))
-    if old is None and Path(new).is_dir():
-        _compare(session, base, flags._replace(base=NO_SKILL), reviewed)
-    elif old is None:
+    if old is None and not (Path(new).is_dir() or Path(new).name == MAIN):
         _first_run(session, new, flags, reviewed)
     else:
-        reviewed.remarks += [f"Renamed from {code(old)}."] * (old != new)
-        _compare(session, base, flags, reviewed)
+        reviewed.remarks += [f"Renamed from {code(old)}."] if old and old not in base.spellings(new) else []
+        _compare(session, flags, arguments, reviewed)
 
 
 def _require_locked(session: Session, path: Path) -> None:
@@ -151,25 +170,28 @@ def _first_run(session: Session, path: str, flags: DiffFlags, reviewed: _Reviewe
         require_answers(run)
         if run.errors and "error" in flags.fail_on:
             raise GateFailed(f"{count(run.errors, 'case')}: error")
+        if run.unchecked and is_strict(flags.fail_on):
+            raise GateFailed("; ".join(f"unchecked: {each.why}" for each in run.unchecked))
     except VerdictError as error:
         reviewed.fail(error)
     reviewed.kind = "new_rubric"
     reviewed.markdown = run_markdown(run, "New rubric: nothing to compare it with", reviewed.remarks)
 
 
-def _compare(session: Session, base: BaseBranch, flags: DiffFlags, reviewed: _Reviewed) -> None:
+def _compare(session: Session, flags: DiffFlags, arguments: list[str], reviewed: _Reviewed) -> None:
     review = make_review(session, flags)
-    review.diff.base.name = "base"
-    cases = read_challenge(flags.challenge).cases if flags.challenge else flags.data
-    edits = base.case_edits(session, cases, review.plans) if isinstance(cases, Path) else CaseEdits([], [])
-    reviewed.remarks += _case_remarks(edits)
+    for each in review.diff.comparisons:
+        each.base.name = "base"
     show(diff_lines(review))
     _report(session, review.diff, flags, reviewed)
     try:
-        enforce(review.diff, flags.fail_on)
+        enforce(review.diff, flags.fail_on, arguments)
     except VerdictError as error:
         reviewed.fail(error)
-    reviewed.kind, reviewed.regressed = review.diff.kind, review.diff.counts["regressed"]
+    reviewed.kind, reviewed.regressed = (
+        review.diff.kind,
+        max(each.counts["regressed"] for each in review.diff.comparisons),
+    )
     reviewed.markdown = diff_markdown(review, reviewed.remarks)
 
 
@@ -181,23 +203,7 @@ def _report(session: Session, result: Run | Diff, flags: DiffFlags, reviewed: _R
         reviewed.remarks.append(f"The report could not be sent: {code(error.message)}")
 
 
-def _case_remarks(edits: CaseEdits | None) -> list[str]:
-    if edits is None:
-        return [
-            "⚠️ This pull request changes the case file, and the base's copy could not be read to say how."
-        ]
-
-    def listed(ids: list[str]) -> str:
-        return ", ".join(code(each, 60) for each in ids[:20]) + ", …" * (len(ids) > 20)
-
-    return [
-        f"⚠️ This pull request {verb} {count(len(ids), 'case')}: {listed(ids)}"
-        for verb, ids in (("deletes", edits.removed), ("relabels or rewrites", edits.rewritten))
-        if ids
-    ]
-
-
-def _comment(event: dict[str, Any], subject: str, markdown: str) -> None:
+def _comment(event: dict[str, Any], subject: list[str], markdown: str) -> None:
     number = event.get("pull_request", {}).get("number") or event.get("number")
     token = _input("github-token") or os.environ.get("GITHUB_TOKEN")
     if not (number and token):

@@ -1,24 +1,39 @@
 """`diff`."""
 
+import shlex
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from verdict.cli import options as shared
-from verdict.cli.output import note, show, show_json
+from verdict.cli.output import show, show_json
 from verdict.cli.runs import send_report, show_estimate
 from verdict.comparison import gate
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
-from verdict.core.errors import GateFailed
 from verdict.core.files import write_text
-from verdict.core.text import count
 from verdict.project import diffing
 from verdict.project.outputs import JUNIT_MARK, PAGE_MARK, require_room_for_report
 from verdict.project.session import Session, require_answers
 from verdict.views.markdown import diff_markdown
 from verdict.views.terminal_diff import diff_lines
+
+# A command that resolves a failed gate needs none of these.
+_LEFT_OPTIONS = ("--fail-on", "--junit", "--html")
+_LEFT_FLAGS = (
+    "--json",
+    "--markdown",
+    "--report",
+    "--stop-early",
+    "--accept",
+    "--offline",
+    "--rerun",
+    "--debug",
+)
 
 
 class DiffFlags(NamedTuple):
@@ -32,6 +47,7 @@ class DiffFlags(NamedTuple):
     challenge: Path | None
     fail_on: tuple[str, ...]
     accept: bool
+    yardstick: str | None
     confirm: int
     stop_early: bool
     report: bool
@@ -81,14 +97,21 @@ class DiffFlags(NamedTuple):
     "--fail-on", multiple=True, metavar="A,B", help=f"Exit 1 on any of: {', '.join(gate.CONDITIONS)}."
 )
 @click.option(
-    "--accept", is_flag=True, help="Record these regressions in verdict.lock, so that the gate passes them."
+    "--accept",
+    is_flag=True,
+    help="Record these regressions, and what is unchecked, in verdict.lock, so that the gate passes them.",
+)
+@click.option(
+    "--yardstick",
+    metavar="COMMIT",
+    help="Also compare on the cases or the challenge of that commit, where they guarded more.",
 )
 @click.option(
     "--confirm",
     type=click.IntRange(0, 100),
     default=0,
     metavar="N",
-    help="Ask each flipped row N more times, and pass over the flips that are noise.",
+    help="Ask each flipped row N more times (3 or more), and pass over the flips that are noise.",
 )
 @click.option(
     "--stop-early",
@@ -124,7 +147,7 @@ def diff(**parameters: Any) -> None:
       verdict diff --base skills/a --head skills/b --challenge challenge.yaml
     """
     flags = DiffFlags.take(parameters)
-    session = shared.session(parameters, dry_run=flags.dry_run)
+    session = shared.session(parameters, dry_run=flags.dry_run, owner_of=flags.file or flags.head)
     if flags.dry_run:
         show_estimate(_differ(session, flags).estimate(), flags.as_json)
         return
@@ -137,14 +160,13 @@ def diff(**parameters: Any) -> None:
         show(diff_lines(review.revealing() if flags.shows_private else review, everything=flags.everything))
     if flags.report:
         send_report(session, review.diff, flags.name)
-    enforce(review.diff, flags.fail_on)
+    enforce(review.diff, flags.fail_on, sys.argv[2:])
 
 
 def make_review(session: Session, flags: DiffFlags) -> Review:
-    review = _differ(session, flags).review(confirm=flags.confirm, stop_early=flags.stop_early)
-    if flags.accept:
-        accepted = diffing.accept(session.project, review.diff)
-        note(f"verdict.lock now accepts the regressions of {count(len(accepted.regressions), 'case')}.")
+    review = _differ(session, flags).review(
+        confirm=flags.confirm, stop_early=flags.stop_early, accepts=flags.accept
+    )
     if flags.junit:
         from verdict.views.junit import diff_junit
 
@@ -156,16 +178,24 @@ def make_review(session: Session, flags: DiffFlags) -> Review:
     return review
 
 
-def enforce(result: Diff, conditions: tuple[str, ...]) -> None:
+def enforce(result: Diff, conditions: tuple[str, ...], arguments: Sequence[str]) -> None:
+    """`arguments` are the diff's own, from which the command that resolves a failure is made."""
     require_answers(result.base, result.head)
-    diffing.require_pairs(result)
-    if reasons := gate.tripped(result, conditions):
-        can_accept = "regressed" in conditions and (result.counts["regressed"] or result.unguarded)
-        hint = "If the regressions are worth it, record them with `verdict diff … --accept`."
-        raise GateFailed("; ".join(reasons), hint=hint if can_accept else None)
+    kept = [
+        word
+        for before, word in pairwise(["", *arguments])
+        if before not in _LEFT_OPTIONS and word.partition("=")[0] not in (*_LEFT_OPTIONS, *_LEFT_FLAGS)
+    ]
+    gate.enforce(result, conditions, shlex.join(["verdict", "diff", *kept]))
 
 
 def _differ(session: Session, flags: DiffFlags) -> diffing.Differ:
     return diffing.Differ.of(
-        session, flags.base, flags.file or flags.head or "", flags.data, flags.labels, flags.challenge
+        session,
+        flags.base,
+        flags.file or flags.head or "",
+        flags.data,
+        flags.labels,
+        flags.challenge,
+        flags.yardstick,
     )

@@ -15,6 +15,7 @@ from verdict.cases.records import BadRecord
 from verdict.cli import options as shared
 from verdict.cli.output import show, show_json
 from verdict.comparison.agreement import check_labels
+from verdict.comparison.gate import enforce_bounds
 from verdict.core.errors import GateFailed, InputError, Unavailable
 from verdict.core.files import decode, read_text
 from verdict.core.text import quoted
@@ -119,8 +120,12 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
     "--min-agreement",
     type=click.FloatRange(0, 1),
     metavar="0..1",
-    help="Exit 1 if any criterion agrees less often. Undecided cases count against it.",
+    help="Exit 1 if any criterion's agreement, or its own `metric`, is lower. Undecided cases count against it.",
 )
+@click.option(
+    "--max-error", type=click.FloatRange(0), metavar="X", help="Exit 1 if any scale's mean error is higher."
+)
+@click.option("--by", type=click.Choice(["tag"]), help="Also show the agreement for each tag.")
 @shared.judging_options
 @strict_option
 @click.option("--all", "everything", is_flag=True, help="List every disagreement.")
@@ -130,15 +135,17 @@ def check(
     rubric: str,
     data: Path,
     min_agreement: float | None,
+    max_error: float | None,
+    by: str | None,
     strict: bool,
     everything: bool,
     shows_private: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """How well a rubric agrees with your labels: kappa, confusion, calibration, and each miss."""
+    """How well a rubric agrees with your labels: intervals, precision, recall, confusion, and each miss."""
     results, drift = _judge(shared.session(options), rubric, data, strict, needs_labels=True)
-    found = check_labels(results.plan, results)
+    found = check_labels(results.plan, results, by_tag=by == "tag")
     if as_json:
         show_json(msgspec.to_builtins(results.run) | msgspec.to_builtins(found))
     else:
@@ -146,11 +153,8 @@ def check(
         show(check_lines(found, results.run, text_at, everything=everything))
     require_answers(results.run)
     drift.after_judging(results.run)
-    if min_agreement is not None:
-        if not found.criteria:
-            raise InputError("--min-agreement has nothing to check: no labelled case was decided")
-        if short_of := found.below(min_agreement):
-            raise GateFailed(f"Under {min_agreement:.1%}: {'; '.join(short_of)}")
+    if min_agreement is not None or max_error is not None:
+        enforce_bounds(found, results.run, min_agreement, max_error)
 
 
 def _judge(

@@ -139,13 +139,13 @@ judging_options = bundle(
 )
 
 
-def project() -> Project:
-    """The current folder's project, closed when the command ends."""
-    return click.get_current_context().with_resource(Project())
+def project(owner_of: str | None = None) -> Project:
+    """The current folder's project, or a file's own. It is closed when the command ends."""
+    return click.get_current_context().with_resource(Project(owner_of=Path(owner_of) if owner_of else None))
 
 
-def session(options: dict[str, Any], *, dry_run: bool = False) -> Session:
-    return Session(project(), cast(Options, options), Progress(), dry_run=dry_run)
+def session(options: dict[str, Any], *, dry_run: bool = False, owner_of: str | None = None) -> Session:
+    return Session(project(owner_of), cast(Options, options), Progress(), dry_run=dry_run)
 
 
 def with_remote(*, in_project: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -218,7 +218,7 @@ def show_pulled(resolved: Resolved, written: list[Path], as_json: bool) -> None:
 @shared.with_remote()
 def report(remote: Remote, run_id: str, name: str | None) -> None:
     """Send a run's numbers to the server. Its cases, inputs and answers stay here."""
-    run = open_run(remote.local.store, run_id).run
+    run = open_run(remote.local.store, run_id).recount()
     note(
         f"Reported {run.run_id} as {sharing.report_run(shared.resolver(remote), run, name)}@{run.version_id}"
     )

@@ -25,7 +25,7 @@ class Comments:
         }
         self._connections = Connections(timeout=30)
 
-    async def put(self, subject: str, markdown: str) -> None:
+    async def put(self, subject: object, markdown: str) -> None:
         """Raises Unavailable, as it does for a read-only token."""
         marker = f"<!-- verdict:{digest(subject)} -->"
         body = {"body": f"{marker}\n{markdown}"}

@@ -1,16 +1,23 @@
 """Two runs, case by case."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff, Difference, Kind, Row, Trend
+from msgspec.structs import replace
+
+from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff, Difference, Kind, Row
+from verdict.comparison.guards import lost_guards
 from verdict.comparison.rows import RowJudge, overall_reading
-from verdict.comparison.runs import Judged, Run, tally
-from verdict.comparison.statistics import ALPHA, holm
+from verdict.comparison.runs import Judged, Run
+from verdict.comparison.tally import tally
+from verdict.comparison.trends import overall_trend, read_trends
+from verdict.comparison.unchecked import Coverage, list_unchecked
 from verdict.rubrics.changes import changed_parts, list_changes
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import OVERALL
+from verdict.rubrics.scoring import NOTHING_TO_JUDGE
 
 Pair = tuple[Judged | None, Judged | None]
 
@@ -36,6 +43,7 @@ def compare(
     criteria = comparer.totals()
     counts = count_classes(cases)
     kind, differences = _conditions(base, head, bool(counts["missing"]), same_answers)
+    coverage = _coverage(base, head, comparer, cases)
     return Diff(
         kind=kind,
         differences=differences,
@@ -46,10 +54,38 @@ def compare(
         added=comparer.added,
         removed=comparer.removed,
         rescaled=comparer.rescaled,
-        unguarded=[name for name in comparer.removed + comparer.rescaled if base.run.agreement[name].of],
+        coverage=coverage,
+        unchecked=list_unchecked(coverage),
         counts=counts,
         criteria=criteria,
         cases=cases,
+    )
+
+
+def _coverage(base: Side, head: Side, comparer: "Comparer", cases: list[CaseDiff]) -> Coverage:
+    ledgers = {name: judge.ledger for name, judge in comparer.judges.items()}
+    for name, ledger in ledgers.items():
+        # With no paired answer at all, what the head decided alone shows nothing about the change.
+        if ledger.totals.head_decided and not ledger.labels:
+            for case in cases:
+                if (
+                    (row := case.rows[name]).head is not None
+                    and row.expected is not None
+                    and not row.undecided
+                ):
+                    case.rows[name] = replace(row, undecided=True)
+                    ledger.undecided += 1
+    old, new = base.run.coverage, head.run.coverage
+    rows = {name: ledger.guarded for name, ledger in ledgers.items() if ledger.guarded.of}
+    rows |= {name: new.rows[name] for name in comparer.added + comparer.rescaled if name in new.rows}
+    labels = {name: ledger.labels for name, ledger in ledgers.items()}
+    # A base that was named is there to be compared with today's model. One that was read again is not.
+    replaced = {*new.replaced_models, *(old.replaced_models if base.run.rescored_from else ())}
+    return Coverage(
+        rows,
+        lost_guards(base.plan, head.plan, {*old.rows, *new.rows}, labels),
+        dict(Counter(new.idle_gates) + comparer.dropped_gates),
+        sorted(replaced),
     )
 
 
@@ -91,23 +127,17 @@ class Comparer:
             (name, base.positions[name], head.positions[name], judge.row)
             for name, judge in self.judges.items()
         ]
+        gated = {gate.criterion for gate in base.rubric.aggregation.gates} & self.judges.keys()
+        self._gated = [(name, base.positions[name], head.positions[name]) for name in sorted(gated)]
+        self.dropped_gates: Counter[str] = Counter()
+        """The cases that a gate judged in the base, and that the head lets by as having nothing to judge."""
         self._by_grade = not (base.can_fail or head.can_fail)
         if not self._by_grade or base.rubric.aggregation.grades or head.rubric.aggregation.grades:
             self.judges[OVERALL] = row_judge(None, None)
 
     def case(self, before: Judged | None, after: Judged | None) -> CaseDiff:
         if before is None or after is None or before.case.digest != after.case.digest:
-            present = after or before
-            assert present
-            positions = (before.position if before else None, after.position if after else None)
-            return CaseDiff(
-                (before if before and before.case.private else present).case.shown_id,
-                "missing",
-                False,
-                dict.fromkeys(self.judges, _MISSING),
-                positions,
-                present.case.digest,
-            )
+            return self._missing(before, after)
         case, old, new = after.case, before.verdict, after.verdict
         case.private |= before.case.private
         labels = case.expected if case is before.case else before.case.expected | case.expected
@@ -122,6 +152,9 @@ class Comparer:
                 overall_reading(new, by_grade=self._by_grade),
             )
             rows[OVERALL] = overall.row(*sides, label, case)
+        for name, old_at, new_at in self._gated:
+            if new.readings[new_at] is NOTHING_TO_JUDGE and old.readings[old_at].value is not None:
+                self.dropped_gates[name] += name not in new.idle_gates
         # A failure counts even in a criterion that only one side has.
         rank, is_near = _RANKS["error" if old.status == "error" or new.status == "error" else "kept"], False
         for each in rows.values():
@@ -134,13 +167,24 @@ class Comparer:
         )
 
     def totals(self) -> dict[str, CriterionDiff]:
-        totals = {name: judge.finish() for name, judge in self.judges.items()}
-        tested = {name: each.p_value for name, each in totals.items() if each.p_value is not None}
-        for name, adjusted in holm(tested).items():
-            totals[name].adjusted_p_value = adjusted
-            if adjusted <= ALPHA:
-                totals[name].reading = "better" if totals[name].wins > totals[name].losses else "worse"
-        return totals
+        subjects = {name: judge.ledger.subject() for name, judge in self.judges.items()}
+        read_trends(subjects)
+        return {name: subject.totals for name, subject in subjects.items()}
+
+    def _missing(self, before: Judged | None, after: Judged | None) -> CaseDiff:
+        present = before if before and (after is None or before.case.private) else after
+        assert present
+        rows = dict.fromkeys(self.judges, _MISSING)
+        if before:
+            for name, at, _, _ in self._rows:
+                rows[name] = self.judges[name].lost(
+                    before.verdict.readings[at], before.case.expected.get(name)
+                )
+            if OVERALL in rows and not self._by_grade:
+                reading = overall_reading(before.verdict, by_grade=False)
+                rows[OVERALL] = self.judges[OVERALL].lost(reading, before.case.passed)
+        positions = (before.position if before else None, after.position if after else None)
+        return CaseDiff(present.case.shown_id, "missing", False, rows, positions, present.case.digest)
 
 
 def count_classes(cases: list[CaseDiff]) -> dict[str, int]:
@@ -148,11 +192,6 @@ def count_classes(cases: list[CaseDiff]) -> dict[str, int]:
     for case in cases:
         counts[case.class_] += 1
     return counts | {"near_boundary": sum(case.near_boundary for case in cases)}
-
-
-def overall_trend(criteria: Iterable[CriterionDiff]) -> Trend:
-    readings = {each.reading for each in criteria}
-    return "worse" if "worse" in readings else "better" if "better" in readings else "unclear"
 
 
 def _conditions(

@@ -27,7 +27,7 @@ REJECTIONS = {
 }
 DOUBTS = {
     "insufficient_paired_cases": "Too few cases were scored on both sides.",
-    "evidence_incomplete": "A rollout failed or was cancelled.",
+    "evidence_incomplete": "A rollout failed or was cancelled, or something else was left unchecked.",
     "challenge_not_covered": "Some of the challenge's cases were not paired.",
     "earlier_comparison_not_promoted": "These two versions were compared before, and rejected or cancelled.",
     "model_changed": "The provider named different models.",
@@ -67,6 +67,8 @@ class Evidence(Struct):
     covers_challenge: bool = True
     earlier_not_promoted: bool = False
     saved_case: str | None = None
+    unchecked: list[str] = field(default_factory=list)
+    """As the rule listed it then, so that no later change to the rule can change a signed decision."""
 
 
 class Figures(Struct):
@@ -136,7 +138,7 @@ def decide(evidence: Evidence, policy: DecisionPolicy) -> Decision:
         ),
         "candidate_added_failed_cases": figures.failed[1] > figures.failed[0],
         "insufficient_paired_cases": len(both) < policy.min_pairs,
-        "evidence_incomplete": len(both) < len(evidence.pairs),
+        "evidence_incomplete": len(both) < len(evidence.pairs) or bool(evidence.unchecked),
         "challenge_not_covered": not evidence.covers_challenge,
         "earlier_comparison_not_promoted": evidence.earlier_not_promoted,
         "model_changed": any(old.models != new.models for old, new in both),

@@ -117,10 +117,14 @@ class Review:
     load: Callable[[int, int], Judged]
     """A side's result at a position, with the case's inputs. The base is side 0."""
     shows_private: bool = False
+    earlier: "Review | None" = None
+    """Of the diff's `yardstick`."""
 
     def revealing(self) -> "Review":
         """For the cases' owner, on their own machine or in their own workspace."""
-        return dataclasses.replace(self, shows_private=True)
+        return dataclasses.replace(
+            self, shows_private=True, earlier=self.earlier and self.earlier.revealing()
+        )
 
     def detail(self, entry: CaseDiff) -> CaseDetail:
         """The one way that text gets from a diff to a view."""

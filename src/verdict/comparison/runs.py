@@ -1,17 +1,15 @@
 """The record of a run: its conditions and its totals, and nothing of any case."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
 from verdict.cases.case import Case
 from verdict.comparison.privacy import redacted_case, redacted_verdict
+from verdict.comparison.unchecked import Coverage, Unchecked
 from verdict.rubrics.answers import QUESTION_FORMAT
 from verdict.rubrics.measures import Measure
-from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Value, Verdict
-from verdict.rubrics.schema import OVERALL
 
 
 class Judged(NamedTuple):
@@ -52,7 +50,11 @@ class Run(Struct, kw_only=True):
     complete: bool = False
     dataset: str = ""
     dataset_digest: str = ""
+    dataset_path: str | None = None
+    """From the root of the file's project."""
     filtered: bool = False
+    selection: str | None = None
+    """How the cases were filtered, such as `--limit 10 of 40 cases`."""
     watched: list[str] | None = None
     """Set under --stop-early: the criteria whose test decided when to stop."""
     mock: bool = False
@@ -88,6 +90,10 @@ class Run(Struct, kw_only=True):
     scored: int = 0
     mean_score: float | None = None
     agreement: dict[str, Agreement] = field(default_factory=dict)
+    """The judges' own."""
+    people_agreement: dict[str, Agreement] = field(default_factory=dict)
+    coverage: Coverage = field(default_factory=Coverage)
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     @property
     def answer_times(self) -> dict[str, str]:
@@ -108,48 +114,3 @@ class LabelMeanings(dict[Any, Value | None]):
         if not (type(label) is float and label in (0, 1)):
             self[label] = meaning
         return meaning
-
-
-def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
-    """Pass the results on, and put their totals on `run` once they have all gone by."""
-    rows = [(item, LabelMeanings(item.measure), item.measure.agrees, Agreement()) for item in plan.items]
-    overall = Agreement()
-    cases = errors = waiting = by_human = passed = failed = scored = 0
-    total, first_error = 0.0, None
-    for judged in results:
-        _, case, verdict = judged
-        cases += 1
-        if verdict.status == "error":
-            errors += 1
-            first_error = first_error or _first_error(redacted_verdict(verdict) if case.private else verdict)
-        waiting += verdict.status == "needs_human"
-        if verdict.score is not None:
-            scored += 1
-            total += verdict.score
-        if verdict.passed is not None:
-            passed += verdict.passed
-            failed += not verdict.passed
-            if case.passed is not None:
-                overall.of += 1
-                overall.agreed += verdict.passed == case.passed
-        for (item, meanings, agrees, agreement), reading in zip(rows, verdict.readings, strict=True):
-            by_human += reading.by_human
-            if run.challenge_id:
-                agreement.of += reading.score is not None
-                agreement.agreed += item.merit(reading) == 1
-            elif reading.value is not None and (given := case.expected.get(item.id)) is not None:
-                agreement.of += 1
-                agreement.agreed += (label := meanings[given]) is not None and agrees(reading.value, label)
-        yield judged
-    run.cases, run.errors, run.needs_human, run.first_error = cases, errors, waiting, first_error
-    run.by_human = by_human
-    run.passed, run.failed = (passed, failed) if plan.can_fail else (0, 0)
-    run.scored, run.mean_score = scored, round(total / scored, 6) if scored else None
-    run.agreement = {item.id: agreement for item, _, _, agreement in rows}
-    if overall.of and plan.can_fail:
-        run.agreement[OVERALL] = overall
-
-
-def _first_error(verdict: Verdict) -> str | None:
-    failed = (reading.text for reading in verdict.readings if reading.status == "error")
-    return next(failed, verdict.reasons[-1])

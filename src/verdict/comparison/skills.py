@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from verdict.cases.case import Case
+from verdict.comparison.cells import Cell
 from verdict.comparison.compare import Side, compare
 from verdict.comparison.decision import Evidence, Pair, Scored, scored
-from verdict.comparison.diff import Class, Diff, Difference, Row
-from verdict.comparison.rows import RowJudge, undecided_class
+from verdict.comparison.diff import Diff, Difference, Row
+from verdict.comparison.rows import RowJudge, moved, undecided_class
 from verdict.comparison.runs import Judged, Run
+from verdict.core.ids import digest
 from verdict.core.text import spell
 from verdict.rubrics.answers import Answer
 from verdict.rubrics.changes import Change
+from verdict.rubrics.metrics import AGREEMENT
 from verdict.rubrics.plan import Item, Plan
 from verdict.rubrics.readings import Reading, Value
 from verdict.rubrics.schema import Criterion, NumericScale, Rubric
-from verdict.rubrics.scoring import Scorer
+from verdict.rubrics.scoring import NOTHING_TO_JUDGE, Scorer
 
 
 class ScoreRowJudge(RowJudge):
@@ -23,6 +26,7 @@ class ScoreRowJudge(RowJudge):
     def __init__(self, base: Item | None, head: Item | None) -> None:
         super().__init__(base, head)
         self._item = head
+        self.ledger.metric = AGREEMENT
 
     def row(self, before: Reading, after: Reading, given: Value | None, case: Case) -> Row:
         item = self._item
@@ -30,23 +34,43 @@ class ScoreRowJudge(RowJudge):
             item.merit(each) if item else float(each.value) if isinstance(each.value, bool) else None
             for each in (before, after)
         )
-        expected = None if given is None or item is None or case.private else spell(given)
+        expected = None if given is None or item is None else _reference(given, case)
+        is_undecided = "error" in (before.status, after.status) or (
+            old is not None and after is NOTHING_TO_JUDGE
+        )
+        self.ledger.undecided += is_undecided
         if undecided := undecided_class(before, after):
-            return Row(undecided, before.value, after.value, expected)
+            return Row(undecided, before.value, after.value, expected, undecided=is_undecided)
         if old is None and new is None:
             return super().row(before, after, None, case)
-        self.totals.base_decided += old is not None
-        self.totals.head_decided += new is not None
         gain = (new or 0.0) - (old or 0.0)
-        if old is not None and new is not None:
+        if old is None or new is None:
+            self.ledger.add_unpaired(before, after, "kept", False)
+        else:
             # On a numeric scale, a move within one step is a judge's noise.
             if self.head.is_numeric and self.head.category(before.score or 0.0) == self.head.category(
                 after.score or 0.0
             ):
                 gain = 0.0
-            self.count(old == 1, new == 1, case.digest, (gain > 0) - (gain < 0))
-        name: Class = "fixed" if gain > 0 else "regressed" if gain < 0 else "kept"
-        return Row(name, before.value, after.value, expected, new == 1)
+            # With no label to be, full marks are spelt as None.
+            cell = Cell(
+                case.split,
+                None,
+                None if old == 1 else False,
+                None if new == 1 else False,
+                (gain > 0) - (gain < 0),
+            )
+            self.ledger.add(cell, moved(gain), case.digest)
+        return Row(moved(gain), before.value, after.value, expected, new == 1, undecided=is_undecided)
+
+    def lost(self, before: Reading, given: Value | None) -> Row:
+        self.ledger.undecided += before.score is not None
+        return Row("missing", before.value, undecided=before.score is not None)
+
+
+def _reference(given: Value, case: Case) -> str:
+    """A private one is known only by a digest, which still tells when it changes."""
+    return f"private-{digest([case.digest, spell(given)])[:8]}" if case.private else spell(given)
 
 
 def compare_skills(base: Side, head: Side, changes: list[Change]) -> tuple[Diff, Evidence]:
@@ -76,6 +100,7 @@ def compare_skills(base: Side, head: Side, changes: list[Change]) -> tuple[Diff,
         [Pair(case, baseline.get(case), candidate.get(case)) for case in baseline | candidate],
         None if None in costs else sum(cost or 0.0 for cost in costs),
         covers_challenge=not (base.run.filtered or head.run.filtered),
+        unchecked=[each.why for each in diff.unchecked],
     )
 
 

@@ -17,7 +17,7 @@ def sign_test(wins: int, losses: int) -> float:
     if tosses <= 1000:
         return float(sum(math.comb(tosses, k) for k in range(losses + 1)) / 2**tosses)
     if losses > wins:
-        return 1 - sign_test(losses + 1, wins - 1)
+        return 1 - sign_test(losses + 1, wins - 1) if wins else 1.0
     term = math.exp(
         math.lgamma(tosses + 1) - math.lgamma(losses + 1) - math.lgamma(wins + 1) - tosses * math.log(2)
     )
@@ -26,11 +26,6 @@ def sign_test(wins: int, losses: int) -> float:
         total += term
         term *= k / (tosses - k + 1)
     return total
-
-
-def mcnemar(fixed: int, regressed: int) -> float:
-    """The exact two-sided p."""
-    return min(1.0, 2 * sign_test(max(fixed, regressed), min(fixed, regressed)))
 
 
 def tango_interval(fixed: int, regressed: int, pairs: int) -> tuple[float, float]:
@@ -61,6 +56,41 @@ def holm(p_values: Mapping[K, float]) -> dict[K, float]:
     for rank, (key, p) in enumerate(sorted(p_values.items(), key=lambda entry: entry[1])):
         adjusted[key] = highest = max(highest, min(1.0, (len(p_values) - rank) * p))
     return adjusted
+
+
+def tarone(floors: Sequence[float], level: float) -> float:
+    """The level for each of several exact tests. One whose smallest possible p cannot reach it takes no share."""
+    ordered = sorted(floors)
+    tests = next((k for k in range(1, len(ordered)) if ordered[k] > level / k), len(ordered))
+    return level / max(1, tests)
+
+
+def wilson_interval(hits: int, of: int) -> tuple[float, float]:
+    """The 95% score interval for a share."""
+    centre = hits + Z_95**2 / 2
+    reach = Z_95 * math.sqrt(hits * (of - hits) / of + Z_95**2 / 4)
+    return round(max(0.0, centre - reach) / (of + Z_95**2), 6), round((centre + reach) / (of + Z_95**2), 6)
+
+
+def rank_correlation(pairs: Mapping[tuple[float, float], int]) -> float | None:
+    """Spearman's, over pairs and how often each came; None when either side never varies."""
+
+    def centred_ranks(side: int) -> dict[float, float]:
+        counts: Counter[float] = Counter()
+        for pair, cases in pairs.items():
+            counts[pair[side]] += cases
+        ranks, below, total = {}, 0, counts.total()
+        for value in sorted(counts):
+            ranks[value], below = below + (counts[value] - total) / 2, below + counts[value]
+        return ranks
+
+    x, y = centred_ranks(0), centred_ranks(1)
+    spreads = [
+        math.fsum(ranks[pair[side]] ** 2 * cases for pair, cases in pairs.items())
+        for side, ranks in enumerate((x, y))
+    ]
+    together = math.fsum(x[a] * y[b] * cases for (a, b), cases in pairs.items())
+    return round(together / math.sqrt(math.prod(spreads)), 6) if all(spreads) else None
 
 
 def cohen_kappa(confusion: Mapping[tuple[K, K], int]) -> float | None:

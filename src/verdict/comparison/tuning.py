@@ -4,6 +4,7 @@ Answers are counted into bins by fold, so a search costs one pass however many v
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Literal
@@ -11,7 +12,12 @@ from typing import Literal
 from msgspec import Struct
 
 from verdict.cases.case import Case
-from verdict.comparison.statistics import ALPHA, sign_test
+from verdict.comparison.cells import Cell, Cells, label_counts
+from verdict.comparison.rows import PASS_FAIL
+from verdict.comparison.statistics import ALPHA
+from verdict.comparison.trends import sure_gain
+from verdict.rubrics.measures import Measure
+from verdict.rubrics.metrics import AGREEMENT, BALANCED, LabelCounts, Metric
 
 STEPS = 100
 FOLDS = 5
@@ -38,6 +44,10 @@ class Knob(Struct):
     curve: list[tuple[float, ...]]
     """Over the cases fitted on: each value tried, then a share for each series."""
     improves: bool = False
+    metric: str | None = None
+    """What was searched for, where that is not agreement."""
+    figures: tuple[float, float] | None = None
+    """That metric over the held-out cases, before and after."""
 
 
 class Samples:
@@ -91,24 +101,45 @@ def tune_threshold(
     name: Literal["threshold", "passThreshold"],
     current: float,
     scale: tuple[float, float],
+    metric: Metric = AGREEMENT,
+    measure: Measure = PASS_FAIL,
 ) -> Knob:
-    """The cut with the most agreement. `truth` is the label, and a value at the cut or over it reads as true."""
+    """The cut with the best metric. `truth` is the label, and a value at the cut or over it reads as true."""
     low, high = scale
     method, everything, rounds = samples.rounds()
 
+    now = (current - low) / (high - low) * STEPS
+
     def best_cut(counts: _Counts) -> int:
         noes, yeses = map(_below, counts)
+        tables = [
+            LabelCounts.of(
+                [
+                    ((False, False), no),
+                    ((False, True), noes[-1] - no),
+                    ((True, False), yes),
+                    ((True, True), yeses[-1] - yes),
+                ]
+            )
+            for no, yes in zip(noes, yeses, strict=True)
+        ]
+        # Left alone, recall would say yes to everything, and precision to almost nothing.
+        floor = BALANCED.value(tables[max(1, min(STEPS - 1, round(now)))]) * (
+            metric.name in ("recall", "precision")
+        )
         return _peak(
-            lambda cut: noes[cut] - yeses[cut], range(1, STEPS), (current - low) / (high - low) * STEPS
+            lambda cut: metric.value(tables[cut]) if BALANCED.value(tables[cut]) >= floor else -1,
+            range(1, STEPS),
+            now,
         )
 
-    held_out = [
-        (right_now, (step >= cut) == truth)
+    held_out: Cells = Counter(
+        Cell(None, truth, truth == right_now, step >= cut, ((step >= cut) == truth) - right_now)
         for counts, rows in rounds
         for cut in [best_cut(counts)]
         for step, truth, right_now in rows
-    ]
-    gain = sign_test(sum(now < then for now, then in held_out), sum(now > then for now, then in held_out))
+    )
+    gain, sides = sure_gain(metric, measure, held_out), label_counts(held_out)
     # With mostly one label, always guessing it is a gain too. So the answers must also bear on the labels.
     p_value = max(gain, _association(_summed([_binned(rows) for _, rows in rounds])))
     noes, yeses = map(_below, everything)
@@ -121,7 +152,7 @@ def tune_threshold(
         )
         for cut in range(1, STEPS)
     ]
-    before, after = ((sum(hits), len(held_out)) for hits in zip(*held_out, strict=True))
+    before, after = ((side.hits.total(), held_out.total()) for side in sides)
     series = ("agreement", "of those labelled yes", "of those labelled no")
     return Knob(
         criterion,
@@ -134,6 +165,8 @@ def tune_threshold(
         p_value,
         series,
         list(curve),
+        metric=None if metric == AGREEMENT else metric.title(measure),
+        figures=None if metric == AGREEMENT else (metric.value(sides[0]), metric.value(sides[1])),
     )
 
 
@@ -210,7 +243,7 @@ def _share(part: int, whole: int) -> float:
     return round(part / whole, 6) if whole else 0.0
 
 
-def _peak(merit: Callable[[int], int], cuts: range, near: float) -> int:
+def _peak(merit: Callable[[int], float], cuts: range, near: float) -> int:
     """The middle of the best plateau, which is the safest; of several, the one nearest to the present value."""
     top = max(map(merit, cuts))
     low = high = min((cut for cut in cuts if merit(cut) == top), key=lambda cut: abs(cut - near))

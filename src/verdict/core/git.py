@@ -2,20 +2,27 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from verdict.core.errors import InputError, NotFound
 from verdict.core.text import one_line, quoted
 
 
-def git(*arguments: str, folder: Path | None = None) -> bytes:
+def git(
+    *arguments: str,
+    folder: Path | None = None,
+    given: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+) -> bytes:
     try:
         done = subprocess.run(
             ["git", *arguments],
             cwd=folder,
             capture_output=True,
-            stdin=subprocess.DEVNULL,
+            input=given,
+            env={**os.environ, **(environment or {})},
             check=False,
         )
     except FileNotFoundError:
@@ -46,25 +53,85 @@ def commit_of(ref: str) -> str:
     )
 
 
-def file_at(commit: str, path: str, folder: Path | None = None) -> bytes:
-    """`path` is from the repository's root, or from `folder` when it starts with `./`."""
-    return git("cat-file", "blob", f"{commit}:{path}", folder=folder)
+def top_folder() -> Path:
+    return Path(os.fsdecode(git("rev-parse", "--show-toplevel").removesuffix(b"\n")))
 
 
-def files_at(commit: str, path: str, folder: Path | None = None) -> Iterator[tuple[str, bytes]] | None:
-    """The files of a folder, read as they are needed; None if `path` is not a folder."""
-    if git_line("cat-file", "-t", f"{commit}:{path}", folder=folder) != "tree":
+class Entry(NamedTuple):
+    id: str
+    is_folder: bool
+
+
+def find(commit: str, path: str, folder: Path | None = None) -> Entry | None:
+    """What a path led to then, through any links; None only if the commit really lacks it.
+
+    `path` is from the repository's root, or from `folder` when it starts with `./`.
+    """
+    if "\n" in path:
         return None
-    entries = [
-        entry.split(None, 3)
-        for entry in git("ls-tree", "-rz", "--full-tree", f"{commit}:{path}", folder=folder).split(b"\0")[:-1]
-    ]
+    query = os.fsencode(f"{commit}:{'' if path == '.' else path}\n")
+    first, kind, *_ = git(
+        "cat-file", "--batch-check", "--follow-symlinks", folder=folder, given=query
+    ).split()
+    if kind in (b"blob", b"tree") and len(first) >= 40 and b":" not in first:
+        return Entry(first.decode(), kind == b"tree")
+    if first in (b"symlink", b"loop"):
+        raise InputError(
+            f"At {commit[:10]}, {quoted(path)} is a link that leaves the repository",
+            hint="Name the real path.",
+        )
+    top = () if path.startswith("./") else ("--full-tree",)
+    parts = [Path(path), *Path(path).parents[:-1]]
+    if any(
+        (git_line("ls-tree", *top, commit, "--", str(each), folder=folder) or "").startswith("160000")
+        for each in parts
+    ):
+        raise InputError(
+            f"{quoted(path)} lies in a submodule, whose history is not read",
+            hint="Compare it in its own repository.",
+        )
+    return None
+
+
+def content_of(entry: Entry, folder: Path | None = None) -> bytes:
+    return git("cat-file", "blob", entry.id, folder=folder)
+
+
+def files_in(tree: Entry, name: str, folder: Path | None = None) -> Iterator[tuple[str, bytes]]:
+    """A folder's files, read as they are needed."""
+    listed = git("ls-tree", "-rz", "--full-tree", tree.id, folder=folder)
+    entries = [entry.split(None, 3) for entry in listed.split(b"\0")[:-1]]
     if any(not mode.startswith(b"100") for mode, *_ in entries):
-        raise InputError(f"{quoted(path)} holds a link or a submodule, which a skill may not")
+        raise InputError(f"{quoted(name)} holds a link or a submodule, which a skill may not")
     return (
-        (os.fsdecode(name), git("cat-file", "blob", blob.decode(), folder=folder))
-        for _, _, blob, name in entries
+        (os.fsdecode(path), git("cat-file", "blob", blob.decode(), folder=folder))
+        for _, _, blob, path in entries
     )
+
+
+def changes_since(commit: str) -> dict[str, str | None]:
+    """From the root: each path of the commit that differs now, with where it is now, if anywhere."""
+    fields = iter(
+        map(
+            os.fsdecode,
+            git("diff", "--no-relative", "--name-status", "-z", "--find-renames=30%", commit).split(b"\0")[
+                :-1
+            ],
+        )
+    )
+    found: dict[str, str | None] = {}
+    for status, path in zip(fields, fields, strict=True):
+        if status != "A":
+            found[path] = next(fields) if status.startswith("R") else None if status == "D" else path
+    return found
+
+
+def copy_commit(commit: str, to: Path) -> None:
+    """Its files as a checkout would write them, leaving the repository's own index alone."""
+    (to / ".git").mkdir()
+    index, top = {"GIT_INDEX_FILE": str(to / ".git/index")}, top_folder()
+    git("read-tree", commit, folder=top, environment=index)
+    git("checkout-index", "--all", f"--prefix={to}/", folder=top, environment=index)
 
 
 def commits_touching(path: str, folder: Path, limit: int = 100) -> list[str]:

@@ -2,12 +2,15 @@
 
 import logging
 import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Unpack
 
+from verdict.comparison import gate
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run
 from verdict.core import loop
-from verdict.project.diffing import Differ, require_pairs
+from verdict.project.diffing import Differ
 from verdict.project.options import Options
 from verdict.project.references import Reference
 from verdict.project.running import run_and_lock
@@ -39,17 +42,21 @@ def diff(
     challenge: str | os.PathLike[str] | None = None,
     confirm: int = 0,
     stop_early: bool = False,
+    yardstick: str | None = None,
+    fail_on: str | Iterable[str] = (),
     **options: Unpack[Options],
 ) -> Diff:
     """Compare two rubrics, runs or skills, case by case. A `base` of None is the head's locked version."""
-    with Project() as project:
-        result = (
-            Differ.of(Session(project, options, _Logged()), base, head, cases, labels, challenge)
-            .review(confirm=confirm, stop_early=stop_early)
-            .diff
+    conditions = gate.parse_conditions(fail_on)
+    if stop_early:
+        gate.require_whole(conditions)
+    with Project(owner_of=Path(head) if isinstance(head, str | os.PathLike) else None) as project:
+        differ = Differ.of(
+            Session(project, options, _Logged()), base, head, cases, labels, challenge, yardstick
         )
+        result = differ.review(confirm=confirm, stop_early=stop_early).diff
     require_answers(result.base, result.head)
-    require_pairs(result)
+    gate.enforce(result, conditions)
     return result
 
 
@@ -66,6 +73,8 @@ async def diff_async(
     challenge: str | os.PathLike[str] | None = None,
     confirm: int = 0,
     stop_early: bool = False,
+    yardstick: str | None = None,
+    fail_on: str | Iterable[str] = (),
     **options: Unpack[Options],
 ) -> Diff:
     return await loop.in_thread(
@@ -77,6 +86,8 @@ async def diff_async(
             challenge=challenge,
             confirm=confirm,
             stop_early=stop_early,
+            yardstick=yardstick,
+            fail_on=fail_on,
             **options,
         )
     )

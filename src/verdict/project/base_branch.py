@@ -3,107 +3,106 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
-from verdict.cases.checking import CaseChecker
 from verdict.core import git
 from verdict.core.document import MAX_DOCUMENT
-from verdict.core.errors import InputError, NotFound
+from verdict.core.errors import InputError
 from verdict.core.files import decode
-from verdict.project.session import Session
 from verdict.project.settings import SETTINGS_FILE, Project, Settings, parse_settings
-from verdict.rubrics.plan import Plan
 from verdict.rubrics.versions import load_rubric, parse_rubric
+from verdict.skills.bundle import MAIN
 
 
-class CaseEdits(NamedTuple):
-    removed: list[str]
-    rewritten: list[str]
-    """Their labels or their inputs changed."""
-    private: frozenset[str] = frozenset()
-    """At the base. A pull request cannot make them public."""
+def base_of(event: dict[str, Any]) -> str | None:
+    """The commit that the checkout differs from by this pull request alone."""
+    if group := event.get("merge_group"):
+        return str(group["base_sha"])
+    pull = event.get("pull_request", {})
+    if not (named := pull.get("base", {}).get("sha")):
+        return None
+    named = git.commit_of(named)
+    checked_out, *parents = (git.git_line("rev-list", "--parents", "--max-count=1", "HEAD") or "").split()
+    # GitHub merges into the branch as it is now, which may be newer than the event says.
+    is_test_merge = len(parents) == 2 and checked_out != pull.get("head", {}).get("sha")
+    if is_test_merge and git.git_line("merge-base", "--is-ancestor", named, parents[0]) is not None:
+        return parents[0]
+    return git.git_line("merge-base", named, "HEAD") or named
 
 
 class BaseBranch:
     def __init__(self, ref: str) -> None:
         # A checkout has the base branch only as a remote one.
-        self.commit = (
-            git.git_line("rev-parse", "--verify", "--quiet", f"origin/{ref}^{{commit}}")
-            if ref != "HEAD"
-            else None
+        remote = ref != "HEAD" and git.git_line(
+            "rev-parse", "--verify", "--quiet", f"origin/{ref}^{{commit}}"
         )
-        self.commit = self.commit or git.commit_of(ref)
-        fields = git.git(
-            "diff", "--relative", "--name-status", "-z", "--find-renames=30%", "--diff-filter=R", self.commit
-        ).split(b"\0")
-        self._renames = {
-            os.fsdecode(old): os.fsdecode(new) for old, new in zip(fields[1::3], fields[2::3], strict=True)
+        self.commit = remote or git.commit_of(ref)
+        self.top = git.top_folder()
+        self._changes = git.changes_since(self.commit)
+        self._moves = {
+            old.removesuffix(f"/{MAIN}"): new.removesuffix(f"/{MAIN}")
+            for old, new in self._changes.items()
+            if new and new != old
         }
-        self._settings = Settings()
+
+    def spellings(self, path: str | Path) -> list[str]:
+        """From the repository's root: the path as it was given, and with its links followed."""
+        both = os.path.abspath(path), os.path.realpath(path)  # noqa: PTH100 (it must not follow links)
+        return list(dict.fromkeys(Path(os.path.relpath(each, self.top)).as_posix() for each in both))
+
+    def then(self, path: str | Path) -> str | None:
+        """From the repository's root, where the file or folder was; None if the base really lacks it."""
+        names = [each for each in self.spellings(path) if not each.startswith("../")]
+        earlier = [old for old, new in self._moves.items() if new in names]
+        return next((each for each in names + earlier if git.find(self.commit, each)), None)
+
+    def now(self, path: str) -> str | None:
+        """From the current folder, where it is; None if it was deleted."""
+        moved = [
+            os.path.relpath(self.top / self._moves[each])
+            for each in self.spellings(path)
+            if each in self._moves
+        ]
+        return next((each for each in (path, *moved) if os.path.exists(each)), None)
+
+    def leaves(self, path: Path) -> bool:
+        """Whether a link takes a path in the repository out of it."""
+        given, *followed = (each.startswith("../") for each in self.spellings(path))
+        return not given and any(followed)
+
+    def has_changed(self, paths: set[Path]) -> bool:
+        """Whether any of these files, or a link on the way to one, is not as it was."""
+        touched = {*self._changes, *self._moves.values()}
+        names = (Path(name) for path in paths for name in self.spellings(path))
+        return any(each.as_posix() in touched for name in names for each in (name, *name.parents))
 
     def predecessor(self, path: str) -> str | None:
         """A deleted rubric that shares a criterion with this new one: a rename too thorough for git to see."""
         if Path(path).is_dir():
             return None
         ids = {each.id for each in load_rubric(path).criteria}
-        deleted = git.git("diff", "--relative", "--name-only", "-z", "--diff-filter=D", str(self.commit))
-        for name in map(os.fsdecode, deleted.split(b"\0")):
+        for name, now in self._changes.items():
             with suppress(InputError):
-                if name.endswith((".yaml", ".yml", ".json")):
-                    text = decode(git.file_at(str(self.commit), f"./{name}"), name, MAX_DOCUMENT)
-                    if ids & {each.id for each in parse_rubric(text, name).criteria}:
-                        return name
+                if (
+                    now is None
+                    and name.endswith((".yaml", ".yml", ".json"))
+                    and ids & {each.id for each in parse_rubric(self._text(name), name).criteria}
+                ):
+                    return name
         return None
-
-    def follow(self, path: str) -> tuple[str | None, str | None]:
-        """The file's or folder's path then and now, from either; None where it is absent."""
-        path = Path(os.path.relpath(path)).as_posix()
-        moves = {
-            old.removesuffix("/SKILL.md"): new.removesuffix("/SKILL.md") for old, new in self._renames.items()
-        }
-        old = next((old for old, new in moves.items() if new == path), path)
-        new = moves.get(path, path)
-        existed = git.git_line("cat-file", "-e", f"{self.commit}:./{old}") is not None
-        return old if existed else None, new if Path(new).exists() else None
 
     def distrust(self, project: Project) -> None:
         """Where cases and keys may go is not the pull request's to decide."""
-        with suppress(NotFound):
-            content = git.file_at(str(self.commit), f"./{SETTINGS_FILE}", project.root)
-            self._settings = parse_settings(
-                decode(content, SETTINGS_FILE, MAX_DOCUMENT), f"the base's {SETTINGS_FILE}"
-            )
-        project.settings = replace(
-            project.settings, allowed_hosts=self._settings.allowed_hosts, server=self._settings.server
-        )
+        own, outer = (self._settings(root) for root in (project.root, project.outer_root))
+        hosts = own.allowed_hosts + outer.allowed_hosts
+        project.settings = replace(project.settings, allowed_hosts=hosts, server=own.server or outer.server)
 
-    def case_edits(self, session: Session, data: Path, plans: tuple[Plan, ...]) -> CaseEdits | None:
-        """Deleting or relabelling the case that regressed would otherwise hide it. None if it cannot be told."""
-        old, _ = self.follow(str(data))
-        before = git.file_at(str(self.commit), f"./{old}") if old else None
-        project = session.project
-        was, now = project.file_options(Path(old or data), self._settings), project.file_options(data)
-        if before is None or (was == now and before == data.read_bytes()):
-            return CaseEdits([], [])
-        quiet = Session(project, session.options)
-        with TemporaryDirectory() as scratch, suppress(InputError):
-            copy = Path(scratch, Path(old or "").name)
-            copy.write_bytes(before)
-            earlier, later = (
-                {
-                    case.id: (case.private, case.digest, case.expected, case.passed, case.split, case.tags)
-                    for case in quiet.read(
-                        path, CaseChecker(plans, labels_are_answers=True), select=False, saved=options
-                    )
-                }
-                for path, options in ((copy, was), (data, now))
-            )
-            return CaseEdits(
-                [each for each in earlier if each not in later],
-                [each for each, facts in earlier.items() if later.get(each, facts) != facts],
-                frozenset(each for each, facts in earlier.items() if facts[0]),
-            )
-        return None
+    def _settings(self, root: Path) -> Settings:
+        then = self.then(root / SETTINGS_FILE)
+        return parse_settings(self._text(then), f"the base's {SETTINGS_FILE}") if then else Settings()
+
+    def _text(self, name: str) -> str:
+        entry = git.find(self.commit, name)
+        return decode(git.content_of(entry), name, MAX_DOCUMENT) if entry else ""

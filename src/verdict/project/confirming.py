@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from verdict.cases.case import Case
 from verdict.comparison.details import said
 from verdict.comparison.diff import CaseDiff, Confirmation, Diff
+from verdict.comparison.repeats import Repeats, head_is_losing
 from verdict.comparison.runs import Judged
 from verdict.engine.judging import Engine
 from verdict.project.results import Results
@@ -22,21 +23,31 @@ def confirm_flips(session: Session, diff: Diff, sides: tuple[Results, Results], 
     flips = [
         (case, names)
         for case in diff.cases
-        if (names := [name for name, row in case.rows.items() if row.class_ in ("fixed", "regressed")])
+        if (
+            names := [
+                name
+                for name, row in case.rows.items()
+                if row.class_ in ("fixed", "regressed") and not row.undecided
+            ]
+        )
     ]
     # The head first, as in a run: its answers are the likelier to be new, and so to name today's model.
     head, base = (_repeated(session, diff, sides[side], side, flips, repeats) for side in (1, 0))
-    unstable = 0
+    by_criterion: defaultdict[str, list[tuple[CaseDiff, Repeats]]] = defaultdict(list)
     for case, names in flips:
         for name in names:
-            row, before, after = case.rows[name], base[case.id, name], head[case.id, name]
-            loser, winner = (after, before) if row.class_ == "regressed" else (before, after)
             # An error, or a repeat by another model, excuses nothing.
-            is_whole = len(before) == len(after) == repeats
-            if is_whole and sum(loser) >= sum(winner):
-                case.rows[name] = replace(row, excused="unstable")
-                unstable += 1
-    diff.confirmation = Confirmation(repeats, sum(len(names) for _, names in flips), unstable)
+            if len(base[case.id, name]) == len(head[case.id, name]) == repeats:
+                by_criterion[name].append((case, Repeats(base[case.id, name], head[case.id, name])))
+    diff.confirmation = found = Confirmation(repeats, sum(len(names) for _, names in flips), 0)
+    for name, rows in by_criterion.items():
+        if head_is_losing([again for _, again in rows]):
+            found.losing.append(name)
+            continue
+        for case, again in rows:
+            if (again.loss if case.rows[name].class_ == "regressed" else -again.loss) <= 0:
+                case.rows[name] = replace(case.rows[name], excused="unstable")
+                found.unstable += 1
 
 
 def _repeated(
@@ -46,12 +57,12 @@ def _repeated(
     side: int,
     flips: list[tuple[CaseDiff, list[str]]],
     repeats: int,
-) -> defaultdict[tuple[str, str], list[bool]]:
-    """By case and criterion, whether this side was right in each repeat that it decided."""
+) -> defaultdict[tuple[str, str], list[int]]:
+    """By case and criterion, how many steps off this side was in each repeat that it decided."""
     plan, by_position = results.plan, {case.positions[side] or 0: (case, names) for case, names in flips}
     slots = {item.id: {each.index for each in item.raters() if isinstance(each, Slot)} for item in plan.items}
     slots[OVERALL] = set(range(len(plan.slots)))
-    rights: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
+    steps: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
 
     def without_flipped(position: int) -> list[Outcome]:
         asked = set().union(*(slots[name] for name in by_position[position][1]))
@@ -65,7 +76,7 @@ def _repeated(
         for name in names:
             answer, label = said(plan, judged, name), entry.rows[name].expected
             if answer and answer.reading.value is not None and label is not None:
-                rights[entry.id, name].append(answer.measure.agrees(answer.reading.value, label))
+                steps[entry.id, name].append(answer.measure.steps_off(answer.reading.value, label))
 
     jobs = [
         Job(Engine(results.scorer, session.roster, repeat), None, without_flipped, collect)
@@ -81,5 +92,5 @@ def _repeated(
             diff.usage + meter.usage(),
         )
         if not {model for _, model in job.account.models} <= set(results.run.models):
-            rights.clear()
-    return rights
+            steps.clear()
+    return steps

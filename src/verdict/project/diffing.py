@@ -2,40 +2,29 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from verdict.comparison import gate
-from verdict.comparison.compare import Side, compare
-from verdict.comparison.decision import decide
 from verdict.comparison.details import Review
-from verdict.comparison.diff import Diff
+from verdict.comparison.repeats import LEAST_REPEATS
 from verdict.comparison.runs import Usage
-from verdict.comparison.sequential import keep_valid_figures
-from verdict.comparison.skills import compare_skills
-from verdict.core.errors import InputError, NotFound
+from verdict.comparison.unchecked import list_unchecked
+from verdict.core.errors import InputError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
-from verdict.judges.local import LocalJudge
-from verdict.project.attribution import attribute
+from verdict.project.comparing import accept, apply_acceptance, compare_runs
 from verdict.project.confirming import confirm_flips
-from verdict.project.lock import Acceptance
 from verdict.project.references import Reference, Resolved
-from verdict.project.results import Results, challenge_of, open_run, results_of, skill_of
+from verdict.project.results import Results, open_run, results_of
 from verdict.project.running import read_labels, relabelled
 from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
-from verdict.project.settings import Project
 from verdict.project.stopping import judge_until_sure
 from verdict.project.trials import Trial, challenge_path
+from verdict.project.yardstick import Earlier, Past
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
-from verdict.rubrics.judges import DecisionJudge
-from verdict.rubrics.plan import Plan
-from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun
 from verdict.skills.bundle import Skill
-from verdict.skills.versions import skill_changes
 
 
 @dataclass
@@ -45,6 +34,8 @@ class Differ:
     head: Target | Results
     cases: CaseSet | None
     labels: CaseSource | None = None
+    earlier: Earlier | None = None
+    """The yardstick, where it is another."""
     _judged: list[Results] = field(default_factory=list)
 
     @classmethod
@@ -56,18 +47,22 @@ class Differ:
         source: CaseSource | None = None,
         labels: CaseSource | None = None,
         challenge: str | os.PathLike[str] | None = None,
+        yardstick: str | None = None,
     ) -> "Differ":
         """Resolves and checks everything, and asks nothing. Without `base`, it is the head's locked version."""
         before, after = _sides(session, base, head)
+        past = Past(session, yardstick) if yardstick else None
         if isinstance(after, Resolved) and (challenge or isinstance(after.version, Skill)):
             if source is not None or labels is not None or isinstance(before, Results):
                 raise InputError(
                     "A skill is compared with a skill, on its challenge's cases",
                     hint="Leave out -d and --labels.",
                 )
-            trial = Trial.load(session, challenge_path(challenge, after))
+            path = challenge_path(challenge, after)
+            earlier = past.challenge(path) if past else None
+            trial = Trial.load(session, path)
             baseline, candidate = trial.targets([before, after])
-            return cls(session, baseline, candidate, session.keep(trial.dataset))
+            return cls(session, baseline, candidate, session.keep(trial.dataset), None, earlier)
         if before is None or session.options.get("judge") or session.options.get("command"):
             raise InputError("--base none, --judge and --command are for skills")
         rubrics = [each.rubric for each in (before, after) if isinstance(each, Resolved)]
@@ -76,6 +71,8 @@ class Differ:
             for each in (before, after)
         )
         runs = [side for side in (old, new) if isinstance(side, Results)]
+        if past and (runs or not isinstance(source, str | os.PathLike)):
+            raise InputError("--yardstick needs two rubrics and a case file", hint="Name the file with -d.")
         if runs and source is None and session.selection:
             raise InputError(
                 "A run is compared on all its cases", hint="To filter, name rubrics and their cases with -d."
@@ -92,8 +89,9 @@ class Differ:
             return cls(session, old, new, cases_of(runs[0]), labels)
         if source is None and labels is None:
             raise InputError("There are no cases to compare on", hint="Name a case file with -d.")
+        earlier = past.cases(Path(source), [old.plan, new.plan]) if past else None  # type: ignore[arg-type]
         cases = session.cases(labels if source is None else source, [old.plan, new.plan])  # type: ignore[arg-type]
-        return cls(session, old, new, cases, labels)
+        return cls(session, old, new, cases, labels, earlier)
 
     @property
     def is_policy_only(self) -> bool:
@@ -132,7 +130,37 @@ class Differ:
         recorded = self._recorded(self.targets[0]) if self._replays and self.is_policy_only else None
         return self.session.estimate(self.targets, self.cases, trust_stored=self._replays, recorded=recorded)
 
-    def review(self, *, confirm: int = 0, stop_early: bool = False) -> Review:
+    def review(self, *, confirm: int = 0, stop_early: bool = False, accepts: bool = False) -> Review:
+        """With `accepts`, what would stop a gate is first recorded in the lock."""
+        if 0 < confirm < LEAST_REPEATS:
+            hint = (
+                f"With fewer, a judge that got worse would often tie by luck. Give --confirm {LEAST_REPEATS}."
+            )
+            raise InputError(f"--confirm takes {LEAST_REPEATS} or more", hint=hint)
+        # The yardstick first, so that `latest` is a run on the cases as they are now.
+        earlier = self._by_yardstick(confirm)
+        review = self._review(confirm, stop_early)
+        if self.earlier:
+            review = _with_yardstick(review, self.earlier, earlier)
+        if accepts:
+            accepted = accept(self.session.project, review)
+            self.session.observer.note(f"verdict.lock now accepts {accepted.summary}.")
+        return apply_acceptance(self.session.project, review)
+
+    def _by_yardstick(self, confirm: int) -> Review | None:
+        source = self.earlier and self.earlier.source
+        # Two equal versions have nothing to hide.
+        if not source or self.targets[0].version_id == self.targets[1].version_id:
+            return None
+        if isinstance(source, Trial):
+            sides, dataset = source.targets([each.resolved for each in self.targets]), source.dataset
+        else:
+            sides, dataset = self.targets, source
+        return Differ(self.session, sides[0], sides[1], self.session.keep(dataset))._review(
+            confirm, stop_early=False
+        )
+
+    def _review(self, confirm: int, stop_early: bool) -> Review:
         session = self.session
         if (confirm or stop_early) and any(side.challenge_id for side in self.targets):
             raise InputError(
@@ -151,8 +179,12 @@ class Differ:
             base, head = (
                 session.derive(side, cases=relabelled(session, side, labels)) for side in (base, head)
             )
-        review = compare_runs(session.project, base, head)
+        review = compare_runs(base, head)
         diff = review.diff
+        is_live = len(self.targets) == 2 and not (self._replays or session.options.get("offline"))
+        diff.answers_from = None if is_live else diff.answers_from
+        if stop_early and self._judged and not diff.stopped_early:
+            diff.notes.append("--stop-early found no point to stop at, so every case was asked.")
         diff.judge_calls = sum(side.run.judge_calls for side in self._judged)
         diff.questions_asked = sum(side.run.questions_asked for side in self._judged)
         diff.usage = sum((side.run.usage for side in self._judged), Usage())
@@ -241,6 +273,20 @@ class Differ:
         )
 
 
+def _with_yardstick(review: Review, earlier: Earlier, other: Review | None) -> Review:
+    diff = review.diff
+    diff.yardstick = earlier.edits
+    if other:
+        diff.yardstick.diff = other.diff
+        diff.judge_calls += other.diff.judge_calls
+        diff.questions_asked += other.diff.questions_asked
+        diff.usage += other.diff.usage
+    elif earlier.source is None and diff.base.version_id != diff.head.version_id:
+        diff.coverage.lacks_yardstick = True
+        diff.unchecked = list_unchecked(diff.coverage)
+    return replace(review, earlier=other)
+
+
 def _sides(
     session: Session, base: Reference | None, head: Reference
 ) -> tuple[Resolved | Results | None, Resolved | Results]:
@@ -260,104 +306,3 @@ def _sides(
 
 def is_run(reference: str) -> bool:
     return (reference.startswith("run_") or reference == "latest") and not os.path.lexists(reference)
-
-
-def compare_runs(project: Project, base: Results, head: Results) -> Review:
-    store, sides = project.store, (Side(base.run, base.plan, base), Side(head.run, head.plan, head))
-    if bool(base.run.challenge_id) != bool(head.run.challenge_id):
-        raise InputError("A rubric's run cannot be compared with a skill's")
-    if base.run.challenge_id != head.run.challenge_id:
-        raise InputError(
-            "The two runs are on different challenges, so no decision follows",
-            hint="Diff the two skills on one.",
-        )
-    if head.run.challenge_id:
-        diff, evidence = compare_skills(
-            *sides, skill_changes(skill_of(store, base.run), skill_of(store, head.run))
-        )
-        if any(change.path.startswith("evals/") for change in diff.changes):
-            diff.notes.append(
-                "The head also edits its evals/, so it may be judged on other cases than the base was written for."
-            )
-        diff.decision = decide(evidence, challenge_of(store, head.run).policy)
-    else:
-        diff = compare(*sides, same_answers=lambda: store.runs.same_answers(base.stored, head.stored))
-        diff.notes += _unread_edits(base.plan, head.plan)
-        if base.run.watched or head.run.watched:
-            if (base.run.watched, base.run.created_at) != (head.run.watched, head.run.created_at):
-                raise InputError(
-                    "A run that was stopped early is compared only with its partner",
-                    hint="Compare the rubrics again.",
-                )
-            keep_valid_figures(diff, head.run.watched or (), head.stored.dataset.size)
-        elif {"wording", "policy"} <= set(diff.differences):
-            attribute(diff, base, head)
-    for accepted in project.lock.read().accepted:
-        if (accepted.base, accepted.head) == (base.run.version_id, head.run.version_id):
-            gate.excuse(diff, accepted.regressions, accepted.dropped)
-    return Review(diff, (base.plan, head.plan), lambda side, position: (base, head)[side].at(position))
-
-
-def partner_of(store: Store, head: StoredRun) -> StoredRun:
-    """What a run is best compared with: its diff's base, else the last other version on its cases, else itself."""
-    with suppress(NotFound):
-        if base_id := store.answers.recall(f"base of {head.run.run_id}"):
-            return store.runs.get(base_id)
-    earlier = [each for each in store.runs.before(head, 50) if each.run.complete]
-    same_cases = [each for each in earlier if each.dataset.inputs_digest == head.dataset.inputs_digest]
-    other_versions = [each for each in same_cases if each.run.version_id != head.run.version_id]
-    return next(iter(other_versions + same_cases), head)
-
-
-def require_pairs(diff: Diff) -> None:
-    if diff.counts["missing"] == len(diff.cases):
-        raise InputError(
-            "The two sides have no case in common, so there is nothing to compare",
-            hint="Run both on the same cases.",
-        )
-    if not diff.criteria:
-        hint = "A criterion is matched by its id, and must keep its scale."
-        raise InputError(
-            "The two sides have no criterion in common, so there is nothing to compare", hint=hint
-        )
-
-
-def accept(project: Project, diff: Diff) -> Acceptance:
-    """Record the diff's regressions in the lock, so that the gate lets exactly those through."""
-    if diff.mock:
-        raise InputError(
-            "A mock run's regressions are made up, and are never locked", hint="Leave out --mock."
-        )
-    require_pairs(diff)
-    pair = diff.base.version_id, diff.head.version_id
-    with project.lock.editing() as lock:
-        earlier = next((each for each in lock.accepted if (each.base, each.head) == pair), Acceptance(*pair))
-        # What was accepted on other cases, such as another file's, still stands.
-        seen = {gate.case_key(case) for case in diff.cases}
-        regressions = {case: rows for case, rows in earlier.regressions.items() if case not in seen}
-        accepted = Acceptance(
-            *pair, regressions | gate.regressions(diff), sorted({*earlier.dropped, *diff.unguarded})
-        )
-        lock.accepted = [each for each in lock.accepted if each is not earlier]
-        if accepted.regressions or accepted.dropped:
-            lock.accepted.append(accepted)
-    gate.excuse(diff, accepted.regressions, accepted.dropped)
-    return accepted
-
-
-def _unread_edits(base: Plan, head: Plan) -> list[str]:
-    before = {slot.question.id: slot.question for slot in base.slots}
-    unread = {
-        slot.question.id: None
-        for slot in head.slots
-        if isinstance(slot.judge, DecisionJudge)
-        and slot.judge.provider == "local"
-        and (old := before.get(slot.question.id, slot.question)) != slot.question
-        and (reads := LocalJudge(slot.judge).reads)(old) == reads(slot.question)
-    }
-    if not unread:
-        return []
-    return [
-        f"The edit to {', '.join(unread)} touches only text that the local judge does not read: "
-        "it compares a case with the options' names and descriptions. Another judge may answer differently."
-    ]

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from verdict.comparison.acceptance import Acceptance
 from verdict.core.errors import InvalidFile
 from verdict.core.files import MB, read_text, write_text
 from verdict.runs.database import private_folder
@@ -39,17 +40,6 @@ class Entry(Struct, omit_defaults=True):
         return None if ancestor == self.version_id else ancestor
 
 
-class Acceptance(Struct, omit_defaults=True):
-    """Regressions that someone saw and let through, for one pair of versions."""
-
-    base: str
-    head: str
-    regressions: dict[str, list[str]] = field(default_factory=dict)
-    """By a case's id and the start of its digest, the criteria."""
-    dropped: list[str] = field(default_factory=list)
-    """Labelled criteria that were removed or rescaled."""
-
-
 class Lock(Struct, omit_defaults=True):
     format: int
     rubrics: dict[str, Entry] = field(default_factory=dict)
@@ -59,6 +49,11 @@ class Lock(Struct, omit_defaults=True):
     @property
     def entries(self) -> dict[str, Entry]:
         return self.rubrics | self.skills
+
+    def acceptance(self, base: str, head: str) -> Acceptance:
+        return next(
+            (each for each in self.accepted if (each.base, each.head) == (base, head)), Acceptance(base, head)
+        )
 
     def put(self, path: str, entry: Entry) -> None:
         (self.skills if entry.version_id.startswith("sv_") else self.rubrics)[path] = entry

@@ -92,7 +92,9 @@ def draft_card(
             raise InputError(
                 f"{run_id} is {'a mock run' if results.run.mock else 'a run of another version'}, so it cannot be published"
             )
-        numbers = msgspec.structs.replace(run_numbers(results.run), dataset="")
+        numbers = msgspec.structs.replace(
+            run_numbers(results.run), dataset="", dataset_path=None, coverage=None
+        )
         draft.runs.append(PublicRun(numbers, all(judged.case.digest in public for judged in results)))
     return draft
 

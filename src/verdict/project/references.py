@@ -233,7 +233,10 @@ def from_file(path: Path) -> Resolved:
 
 
 def _at_commit(commit: str, path: str, name: str, folder: Path | None = None) -> Resolved:
-    if (files := git.files_at(commit, path, folder)) is not None:
+    if (entry := git.find(commit, path, folder)) is None:
+        raise NotFound(f"{commit[:10]} has no {quoted(path)}")
+    if entry.is_folder:
+        files = git.files_in(entry, name, folder)
         return Resolved(
             freeze_skill(
                 ((each, content) for each, content in files if not (is_litter(each) or holds_secrets(each))),
@@ -241,5 +244,5 @@ def _at_commit(commit: str, path: str, name: str, folder: Path | None = None) ->
             ),
             name,
         )
-    source = decode(git.file_at(commit, path, folder), name, MAX_DOCUMENT)
+    source = decode(git.content_of(entry, folder), name, MAX_DOCUMENT)
     return Resolved(freeze(parse_rubric(source, name)), name, source=source)

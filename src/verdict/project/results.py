@@ -5,10 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
 from verdict.comparison.privacy import WITHHELD
-from verdict.comparison.runs import Judged, Run, tally
+from verdict.comparison.runs import Judged, Run
+from verdict.comparison.tally import tally
 from verdict.core.errors import InputError
 from verdict.engine.rollout import NO_SKILL
 from verdict.judges.roster import overridden
@@ -83,9 +86,16 @@ class Results:
         for position, _, verdict in self:
             yield Judged(position, next(case for at, case, _ in cases if at == position), verdict)
 
+    def dated(self) -> "Results":
+        """Notes on the run which of its models the store knows to be replaced."""
+        self.run.coverage = replace(
+            self.run.coverage, replaced_models=self.store.answers.replaced_models(self.run)
+        )
+        return self
+
     def recount(self) -> Run:
-        """The run with its totals as of now: people may have answered since."""
-        deque(tally(self.run, self.plan, self), maxlen=0)
+        """The run with its totals as of now: people may have answered since, and its model may be gone."""
+        deque(tally(self.dated().run, self.plan, self), maxlen=0)
         return self.run
 
     def total(self) -> None:

@@ -64,7 +64,7 @@ def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
     for case in labels:
         case.inputs = ()
         corrections[case.id] = case
-    dataset, changed = Dataset(labels.name, filtered=run.filtered), []
+    dataset, changed = Dataset(labels.name), []
     for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
         correction = corrections.pop(case.id, case)
         if correction.digest != case.digest:
@@ -85,7 +85,7 @@ def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
         session.observer.note(
             f"Left out: {count(len(corrections), 'case')} of {labels.name} that {run.run_id} did not judge."
         )
-    return session.keep(dataset)
+    return session.keep(dataset)._replace(path=labels.path, selection=run.selection, filtered=run.filtered)
 
 
 def _record_in_lock(session: Session, target: Target, results: Results) -> None:

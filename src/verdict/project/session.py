@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
 from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, is_table, read_cases
 from verdict.comparison.runs import Run, Usage
@@ -67,11 +68,17 @@ class Target:
 class CaseSet(NamedTuple):
     stored: StoredDataset
     name: str
+    path: str | None
+    selection: str | None
     filtered: bool
     labelled: frozenset[str] = frozenset()
     """The criteria that have labels, where the cases were just read."""
     unstored: Dataset | None = None
     """The cases of a dry run, which leaves no text behind."""
+
+    def describe(self, run: Run) -> None:
+        run.dataset, run.dataset_digest, run.dataset_path = self.name, self.stored.digest, self.path
+        run.filtered, run.selection = self.filtered, self.selection
 
 
 class Estimate(Struct):
@@ -102,6 +109,8 @@ class Session:
             self.observer.note,
         )
         self.dry_run = dry_run
+        self.is_private: Callable[[Case], bool] | None = None
+        """Marks cases as private that their own file does not."""
         self._calls = 0
         self.model = "mock" if options.get("mock") else options.get("model")
         self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
@@ -114,6 +123,10 @@ class Session:
             (tags,) if isinstance(tags, str) else tuple(tags),
             self.options.get("limit"),
         )
+
+    def quietly(self) -> "Session":
+        """For a look at files that will be read again."""
+        return Session(self.project, self.options)
 
     def can_ask(self, target: Target) -> bool:
         """Whether every key and address that its judges need is set."""
@@ -143,12 +156,14 @@ class Session:
         checker: CaseChecker,
         *,
         select: bool = True,
-        saved: FileOptions | None = None,
+        past: Path | None = None,
     ) -> Dataset:
-        """`saved` stands in for what verdict.yaml says of the file."""
+        """`past` is the copy of an earlier commit that the file lies in."""
         options, selection = self.options, self.selection if select else ALL
+        checker.is_private = self.is_private
         if isinstance(source, str | os.PathLike):
-            saved = saved or self.project.file_options(Path(source))
+            project = self.project.as_in(past) if past else self.project
+            saved = project.file_options(Path(source))
             # --column is for the cases, which may be a table while their corrected labels are not.
             columns = options.get("columns", {}) if select or is_table(Path(source)) else {}
             given = FileOptions(
@@ -156,10 +171,13 @@ class Session:
                 options.get("sheet") or saved.sheet,
                 options.get("encoding") or saved.encoding,
             )
-            dataset = read_cases(Path(source), checker, self.project.root, given, selection)
+            dataset = read_cases(
+                Path(source), checker, project.outer_root, given, selection, is_working=not past
+            )
+            dataset.path = project.known_as(Path(source))
         else:
             dataset = collect_cases(source, checker, selection)
-        for warning in dataset.warnings:
+        for warning in () if past else dataset.warnings:
             self.observer.note(warning)
         return dataset
 
@@ -171,8 +189,8 @@ class Session:
         needs_labels: bool = False,
         is_subject: bool = False,
     ) -> CaseSet:
-        """Only the last plan's names must match: an edit may be what mends the base's. One subject may lack any."""
-        checker = CaseChecker(plans, named_by=() if is_subject else plans[-1:])
+        """Only the last plan's names must match: an edit may be what mends the base's."""
+        checker = CaseChecker(plans, named_by=plans[-1:], is_subject=is_subject)
         dataset = self.read(source, checker)
         if needs_labels and not checker.labelled:
             hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."
@@ -180,11 +198,15 @@ class Session:
         return self.keep(dataset)._replace(labelled=frozenset(checker.labelled))
 
     def keep(self, dataset: Dataset) -> CaseSet:
+        about = dataset.name, dataset.path, dataset.selection, dataset.selection is not None
         if self.dry_run:
-            stored = StoredDataset(0, dataset.digest, dataset.inputs_digest, dataset.size)
-            return CaseSet(stored, dataset.name, dataset.filtered, unstored=dataset)
+            return CaseSet(
+                StoredDataset(0, dataset.digest, dataset.inputs_digest, dataset.size),
+                *about,
+                unstored=dataset,
+            )
         self.project.store.claims.add(dataset.digest)
-        return CaseSet(self.project.store.cases.add(dataset), dataset.name, dataset.filtered)
+        return CaseSet(self.project.store.cases.add(dataset), *about)
 
     def judge(
         self,
@@ -301,25 +323,24 @@ class Session:
                 target.model_override,
             )
         if cases:
-            run.dataset, run.dataset_digest, run.filtered = cases.name, cases.stored.digest, cases.filtered
+            cases.describe(run)
         store, dataset = self.project.store, cases.stored if cases else recorded.stored.dataset
         stored = store.runs.add(run, dataset, recorded.stored.plan_key, recorded.stored.sheet)
         return Results(store, stored, target.scorer if target else recorded.scorer)
 
     def _new_run(self, target: Target, cases: CaseSet) -> Run:
-        return Run(
+        run = Run(
             run_id=random_id("run"),
             version_id=target.version_id,
             name=target.name,
             created_at=timestamp(),
-            dataset=cases.name,
-            dataset_digest=cases.stored.digest,
-            filtered=cases.filtered,
             mock=target.mock,
             model_override=target.model_override,
             challenge_id=target.challenge_id,
             endpoints={judge.name: judge.identity or "" for judge in target.models},
         )
+        cases.describe(run)
+        return run
 
     def _account(self, run: Run, job: Job, recorded: Run | None, seconds: float) -> None:
         meter, models = job.account.meter, job.account.models
@@ -345,7 +366,8 @@ class Session:
 
 
 def cases_of(results: Results) -> CaseSet:
-    return CaseSet(results.stored.dataset, results.run.dataset, results.run.filtered)
+    run = results.run
+    return CaseSet(results.stored.dataset, run.dataset, run.dataset_path, run.selection, run.filtered)
 
 
 def require_answers(*runs: Run) -> None:

@@ -34,9 +34,12 @@ class Trial:
     dataset: Dataset
 
     @classmethod
-    def load(cls, session: Session, path: Path) -> "Trial":
-        """Here `model` is the one that runs the skill, and `judge` re-points the evaluator's decision judges."""
-        options, source = session.options, read_challenge(path)
+    def load(cls, session: Session, path: Path, *, past: Path | None = None) -> "Trial":
+        """Here `model` is the one that runs the skill, and `judge` re-points the evaluator's decision judges.
+
+        `past` is the copy of an earlier commit that the file lies in.
+        """
+        options, source = session.options, read_challenge(path, is_working=not past)
         model, command, conditions = options.get("model"), options.get("command"), source.conditions
         if model and not re.fullmatch(MODEL_PATTERN, model):
             raise InputError(
@@ -56,11 +59,16 @@ class Trial:
                     provider="anthropic" if provider == "anthropic" else "openai", model=name
                 ),
             )
-        if judge := options.get("judge"):
+        if (judge := options.get("judge")) and not past:
             require_repointed([evaluator], judge, "--judge")
         plans = [Plan(evaluator)]
-        dataset = session.read(source.cases, CaseChecker(plans, labels_are_answers=True, named_by=plans))
+        dataset = session.read(
+            source.cases,
+            CaseChecker(plans, labels_are_answers=True, named_by=() if past else plans),
+            past=past,
+        )
         dataset.name = dataset.name if isinstance(source.cases, Path) else EVALS
+        dataset.files |= source.files
         return cls(
             session,
             source,

@@ -43,10 +43,12 @@ def tune_run(results: Results, min_coverage: float | None) -> Tuning:
     cuts = _enough(_probabilities(_read_as(results, rubric)))
     has_pass = rubric.aggregation.pass_threshold is not None and rubric.aggregation.normalize is not False
     tests = max(1, len(cuts) + has_pass + bool(min_coverage) * len(rubric.criteria))
-    measures = {item.id: item.measure for item in results.plan.items if isinstance(item.measure, YesNo)}
     knobs = [
-        tune_threshold(samples, name, "threshold", measures[name].threshold, (0, 1))
-        for name, samples in cuts.items()
+        tune_threshold(
+            cuts[item.id], item.id, "threshold", item.measure.threshold, (0, 1), item.metric, item.measure
+        )
+        for item in results.plan.items
+        if item.id in cuts and isinstance(item.measure, YesNo)
     ]
     mark_gains(knobs, tests)
     if has_pass or min_coverage:
@@ -113,7 +115,7 @@ def _probabilities(results: Results) -> dict[str, Samples]:
     for _, case, verdict in results if rows else ():
         for at, name, meanings, samples in rows:
             reading, label = verdict.readings[at], meanings[case.expected.get(name)]
-            if label is not None and reading.probabilities:
+            if label is not None and reading.probabilities and not reading.by_human:
                 samples.add(case, reading.probabilities[0], bool(label), reading.value == label)
     return {name: samples for _, name, _, samples in rows}
 

@@ -42,3 +42,7 @@ class Verdict(Struct, gc=False):
     """Those among the failed that had nothing to judge."""
     outputs: tuple[Answer, ...] = ()
     """For a skill, what the agent produced in each repeat."""
+
+    @property
+    def by_human(self) -> bool:
+        return any(reading.by_human for reading in self.readings)

@@ -12,7 +12,7 @@ from verdict.core.errors import InvalidFile
 from verdict.core.files import read_text
 from verdict.core.text import quoted
 from verdict.rubrics.schema import BinaryScale, Criterion, Rubric, ServerName
-from verdict.rubrics.versions import load_rubric
+from verdict.rubrics.versions import parse_rubric
 from verdict.skills.challenge import Conditions
 
 EVALS = "evals.json"
@@ -50,31 +50,35 @@ class ChallengeSource(NamedTuple):
     conditions: Conditions
     evaluator: Rubric
     cases: Path | list[dict[str, Any]]
+    files: set[Path]
+    """All that it was read from, but for a case file."""
     has_judges: bool = True
     """False for statements from evals.json, which name no judge."""
 
 
-def read_challenge(path: Path) -> ChallengeSource:
+def read_challenge(path: Path, *, is_working: bool = True) -> ChallengeSource:
+    files: set[Path] = {path}
     if path.name == EVALS:
-        return ChallengeSource("evals", "", Conditions(), *_read_evals(path), has_judges=False)
-    file = read_document(read_text(path, MAX_DOCUMENT), str(path), _ChallengeFile, is_working=True)
+        return ChallengeSource("evals", "", Conditions(), *_read_evals(path, files), files, has_judges=False)
+    file = read_document(read_text(path, MAX_DOCUMENT), str(path), _ChallengeFile, is_working=is_working)
     conditions = Conditions(
         **{key: value for key, value in asdict(file).items() if key in Conditions.__struct_fields__}
     )
     about, cases = (file.name or path.stem, file.description, conditions), path.parent / file.cases
-    if cases.name == EVALS:
-        statements, records = _read_evals(cases)
-        if file.evaluator:
-            return ChallengeSource(*about, load_rubric(path.parent / file.evaluator), records)
-        return ChallengeSource(*about, statements, records, has_judges=False)
-    if file.evaluator is None:
+    statements, records = _read_evals(cases, files) if cases.name == EVALS else (None, cases)
+    if file.evaluator:
+        files.add(rubric := path.parent / file.evaluator)
+        evaluator = parse_rubric(read_text(rubric, MAX_DOCUMENT), str(rubric), is_working=is_working)
+        return ChallengeSource(*about, evaluator, records, files)
+    if statements is None:
         raise InvalidFile.at(str(path), 1, "`evaluator` is missing; name the rubric that scores the outputs")
-    return ChallengeSource(*about, load_rubric(path.parent / file.evaluator), cases)
+    return ChallengeSource(*about, statements, records, files, has_judges=False)
 
 
-def _read_evals(path: Path) -> tuple[Rubric, list[dict[str, Any]]]:
+def _read_evals(path: Path, read: set[Path]) -> tuple[Rubric, list[dict[str, Any]]]:
     """Each distinct statement is a yes/no criterion, which applies to the cases tagged with its id."""
     evals = read_document(read_text(path, MAX_DOCUMENT), str(path), _Evals).evals
+    read.update([path], (path.parent.parent / name for each in evals for name in each.files))
     ids: dict[str, str] = {}
     records = []
     for number, each in enumerate(evals, 1):

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from verdict.comparison.details import Review
 from verdict.comparison.diff import CaseDiff
 from verdict.core.text import one_line, printable
-from verdict.views import wording
+from verdict.views import caveats, wording
 
 
 def diff_junit(review: Review) -> str:
@@ -13,7 +13,24 @@ def diff_junit(review: Review) -> str:
     name = one_line(diff.head.name) + " (mock)" * diff.mock
     root = Element("testsuites", name="verdict")
     suite = SubElement(root, "testsuite", name=name)
-    for case in diff.cases:
+    for why in caveats.unchecked(diff):
+        test = SubElement(suite, "testcase", classname=name, name=f"unchecked: {printable(why)}")
+        SubElement(test, "failure", message=printable(why))
+    _add_cases(suite, review, name)
+    if review.earlier:
+        _add_cases(suite, review.earlier, f"{name} (by the base's yardstick)")
+    totals = {
+        key: str(len(suite.findall(f"*/{tag}")))
+        for key, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped"))
+    }
+    for element in (root, suite):
+        element.attrib |= {"tests": str(len(suite)), **totals}
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _add_cases(suite: Element, review: Review, name: str) -> None:
+    for case in review.diff.cases:
         test = SubElement(suite, "testcase", classname=name, name=printable(case.id))
         if tag := _tag(case):
             detail = review.detail(case)
@@ -23,17 +40,6 @@ def diff_junit(review: Review) -> str:
             ]
             message = one_line(f"{wording.CLASS_NAMES[case.class_]}: {detail.remark or '; '.join(rows)}", 500)
             SubElement(test, tag, message=message).text = one_line(detail.text, 2000)
-    for criterion in diff.unguarded:
-        test = SubElement(suite, "testcase", classname=name, name=f"criterion {criterion}")
-        SubElement(test, "failure", message="a labelled criterion was removed or rescaled")
-    totals = {
-        key: str(len(suite.findall(f"*/{tag}")))
-        for key, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped"))
-    }
-    for element in (root, suite):
-        element.attrib |= {"tests": str(len(suite)), **totals}
-    indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
 def _tag(case: CaseDiff) -> str | None:

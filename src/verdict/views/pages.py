@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from verdict.comparison.details import Review
+from verdict.comparison.details import CaseDetail, Review
 from verdict.core import text
-from verdict.views import charts, wording
+from verdict.views import caveats, charts, wording
 
 STATIC = Path(__file__).with_name("static")
 HEADERS = {
@@ -33,7 +33,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, charts=charts, count=text.count, rate=text.rate, link=link)
+    environment.globals.update(
+        wording=wording, caveats=caveats, charts=charts, count=text.count, rate=text.rate, link=link
+    )
     environment.filters.update(
         short=text.short, one_line=text.one_line, spell=text.spell, excerpt=_excerpt, when=_when
     )
@@ -51,14 +53,17 @@ def link(path: str, query: dict[str, Any], **changes: Any) -> str:
 
 def diff_page(review: Review) -> str:
     """One file that needs nothing else."""
+    styles = (STATIC / "verdict.css").read_text(encoding="utf-8")
+    sections = [(each.diff, *_notable(each)) for each in (review, review.earlier) if each]
+    return render("diff_file", diff=review.diff, sections=sections, styles=styles)
+
+
+def _notable(review: Review) -> tuple[list[CaseDetail], int]:
+    """The worst cases, and how many more there are."""
     notable = wording.worst_first(
         case for case in review.diff.cases if case.class_ != "kept" or case.near_boundary
     )
-    details = [review.detail(case) for case in notable[:CASES_IN_A_FILE]]
-    styles = (STATIC / "verdict.css").read_text(encoding="utf-8")
-    return render(
-        "diff_file", diff=review.diff, details=details, left_out=len(notable) - len(details), styles=styles
-    )
+    return [review.detail(case) for case in notable[:CASES_IN_A_FILE]], max(0, len(notable) - CASES_IN_A_FILE)
 
 
 def _excerpt(content: str, limit: int = 4000) -> str:

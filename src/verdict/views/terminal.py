@@ -48,6 +48,12 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), indent: str
         yield (indent + "  ".join(cells)).rstrip()
 
 
+def unchecked_lines(whys: Sequence[str], title: str = "Unchecked", meaning: str = "error") -> Lines:
+    if whys:
+        yield tinted(f"{title} ({len(whys):,})", meaning, bold=True)
+        yield from (tinted(f"  {one_line(why, 400)}", meaning) for why in whys)
+
+
 def more(hidden: int, how: str = "--all") -> Lines:
     if hidden > 0:
         yield dim(f"  … and {hidden:,} more ({how})")

@@ -1,14 +1,14 @@
 """A diff in the terminal: the reading first, then the edit, then the cases that it broke."""
 
-from itertools import groupby, zip_longest
+from itertools import groupby, islice, zip_longest
 from textwrap import wrap
 
 from verdict.comparison.decision import Decision
 from verdict.comparison.details import CaseDetail, Review, RowDetail
 from verdict.comparison.diff import CaseDiff, Diff
 from verdict.core.text import count, one_line, printable, short
-from verdict.views import wording
-from verdict.views.terminal import Lines, bold, change_lines, dim, more, table, tinted, width
+from verdict.views import caveats, wording
+from verdict.views.terminal import Lines, bold, change_lines, dim, more, table, tinted, unchecked_lines, width
 
 _SHOWN = {"regressed": 6, "error": 2, "missing": 2, "asked_human": 2, "changed": 3, "fixed": 2, "kept": 0}
 _CHANGES_SHOWN = 2
@@ -19,6 +19,22 @@ _OPTIONS_SHOWN = 3
 def diff_lines(review: Review, *, everything: bool = False) -> Lines:
     diff = review.diff
     yield from _headline(diff)
+    yield from _numbers(diff, everything)
+    if diff.changes:
+        yield from ("", bold(f"What changed ({len(diff.changes):,})"))
+        yield from change_lines(diff.changes, None if everything else _CHANGES_SHOWN)
+    yield from _cases(review, everything)
+    yield from _options(diff, everything)
+    if earlier := review.earlier:
+        yield from ("", bold(f"By the base's yardstick: {wording.reading(earlier.diff)}"))
+        yield from _numbers(earlier.diff, everything)
+        yield from _cases(earlier, everything)
+    yield ""
+    spent = wording.spent(diff.judge_calls, diff.usage, "model call" if diff.decision else "judge call")
+    yield dim(f"{spent} · {short(diff.base.run_id)} → {short(diff.head.run_id)}")
+
+
+def _numbers(diff: Diff, everything: bool) -> Lines:
     yield ""
     yield from decision_lines(diff.decision) if diff.decision else _criteria(diff, everything)
     yield ""
@@ -30,14 +46,6 @@ def diff_lines(review: Review, *, everything: bool = False) -> Lines:
     yield from (
         f"  {line}" for remark in wording.remarks_on_method(diff) for line in wrap(remark, width() - 2)
     )
-    if diff.changes:
-        yield from ("", bold(f"What changed ({len(diff.changes):,})"))
-        yield from change_lines(diff.changes, None if everything else _CHANGES_SHOWN)
-    yield from _cases(review, everything)
-    yield from _options(diff, everything)
-    yield ""
-    spent = wording.spent(diff.judge_calls, diff.usage, "model call" if diff.decision else "judge call")
-    yield dim(f"{spent} · {short(diff.base.run_id)} → {short(diff.head.run_id)}")
 
 
 def _headline(diff: Diff) -> Lines:
@@ -45,10 +53,23 @@ def _headline(diff: Diff) -> Lines:
         yield tinted(wording.MOCK_WARNING, "warning", bold=True)
     yield f"{bold(wording.kind(diff) + ':')} {tinted(wording.reading(diff), wording.tone(diff), bold=True)}"
     yield dim(" → ".join(f"{one_line(run.name)} ({short(run.version_id)})" for run in (diff.base, diff.head)))
-    yield dim(
-        f"{count(len(diff.cases), 'case')} from {one_line(diff.head.dataset)} · {wording.models(diff.base, diff.head)}"
-    )
-    for remark in filter(None, (wording.undecided(diff), *wording.structure(diff), *diff.notes)):
+    yield dim(f"{caveats.cases(diff.head, len(diff.cases))} · {wording.models(diff.base, diff.head)}")
+    yield from unchecked_lines(caveats.unchecked(diff))
+    yield from unchecked_lines(caveats.accepted(diff), "Accepted in verdict.lock", "warning")
+    edits = [
+        ": ".join(filter(None, [what, ", ".join(names)]))
+        for what, names in (caveats.edits(diff.yardstick) if diff.yardstick else ())
+    ]
+    for remark in filter(
+        None,
+        (
+            wording.undecided(diff),
+            caveats.age(diff.answers_from),
+            *edits,
+            *wording.structure(diff),
+            *diff.notes,
+        ),
+    ):
         yield from (tinted(line, "warning") for line in wrap(printable(remark), width()))
 
 
@@ -56,7 +77,13 @@ def _criteria(diff: Diff, everything: bool) -> Lines:
     rows = []
     listed = list(diff.criteria.items())
     if len(listed) > _CRITERIA_SHOWN and not everything:
-        listed.sort(key=lambda entry: (-entry[1].regressed, -entry[1].fixed - entry[1].changed))
+        listed.sort(
+            key=lambda entry: (
+                entry[1].reading != "worse",
+                -entry[1].regressed,
+                -entry[1].fixed - entry[1].changed,
+            )
+        )
         del listed[_CRITERIA_SHOWN:]
     for name, each in listed:
         if each.of and diff.stopped_early:
@@ -87,7 +114,14 @@ def _criteria(diff: Diff, everything: bool) -> Lines:
                 ]
             )
     is_labelled = any(each.interval for each in diff.criteria.values())
-    yield from table(rows, ["", "agreement", "change", "95% interval", "", ""] if is_labelled else ())
+    lines = table(rows, ["", "agreement", "change", "95% interval", "", ""] if is_labelled else ())
+    yield from islice(lines, is_labelled)
+    for line, (_, each) in zip(lines, listed, strict=True):
+        yield line
+        yield from (
+            f"    {tinted(text, tone) if tone == 'worse' else dim(text)}"
+            for text, tone in caveats.details(each)
+        )
     yield from more(len(diff.criteria) - len(listed))
     if diff.shows_totals:
         yield f"  mean total: {wording.mean_total(diff.base)} → {wording.mean_total(diff.head)}"

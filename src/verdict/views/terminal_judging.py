@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from verdict.comparison.agreement import CriterionCheck, LabelCheck
+from verdict.comparison.agreement import CriterionCheck, LabelCheck, Share
 from verdict.comparison.details import Said
 from verdict.comparison.runs import Agreement, Run
 from verdict.core.text import count, one_line, rate, short, spell
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Verdict
-from verdict.views import wording
-from verdict.views.terminal import Lines, bold, dim, more, table, tinted, width
+from verdict.views import caveats, wording
+from verdict.views.terminal import Lines, bold, dim, more, table, tinted, unchecked_lines, width
 
 TextAt = Callable[[int], str]
 """A case's text by its position."""
@@ -76,18 +76,22 @@ def ranking_lines(ranked: Sequence[tuple[int | None, str, Verdict]], plan: Plan,
 
 def check_lines(check: LabelCheck, run: Run, text_at: TextAt, *, everything: bool) -> Lines:
     yield from mock_lines(run)
-    yield f"{bold(one_line(run.name))} against the labels of {one_line(run.dataset)} ({count(run.cases, 'case')})"
+    yield f"{bold(one_line(run.name))} against the labels of {caveats.cases(run, run.cases)}"
+    yield from unchecked_lines([each.why for each in run.unchecked])
     if run.errors or run.needs_human:
         yield tinted(
             f"{run.errors:,} of {run.cases:,} ended in an error, and {run.needs_human:,} wait for a person.",
             "error",
         )
     for name, each in check.criteria.items():
-        kappa = "" if each.kappa is None else f" · kappa {each.kappa:.2f}"
-        yield from ("", f"{bold(name)}  {rate(each.agreed, each.of)}{kappa}")
+        yield from ("", f"{bold(name)}  {' · '.join(_figures(each))}")
         if each.undecided:
             yield tinted(f"  {count(each.undecided, 'more labelled case')} undecided", "warning")
-        yield from table([split, rate(part.agreed, part.of)] for split, part in sorted(each.splits.items()))
+        if each.by_people.of:
+            yield f"  people answered {each.by_people.of:,} of those, {each.by_people.agreed:,} as labelled"
+        groups = [*each.splits.items(), *((f"tag {tag}", share) for tag, share in each.tags.items())]
+        yield from table([one_line(group, 40), _share(share)] for group, share in groups)
+        yield from _by_label(each, everything)
         yield from _confusion(each)
         bins = [
             [f"{b.low:.1f} to {b.high:.1f}", f"{b.mean_probability:.1%}", rate(b.agreed, b.of)]
@@ -102,6 +106,31 @@ def check_lines(check: LabelCheck, run: Run, text_at: TextAt, *, everything: boo
         yield f"    {row.criterion}: {tinted(one_line(row.answer), 'fail')}, labelled {one_line(row.expected)}"
     yield from more(len(check.disagreements) - len(shown))
     yield from ("", footer(run))
+
+
+def _share(share: Share) -> str:
+    interval = share.interval and dim(" {:.1%} to {:.1%}".format(*share.interval))
+    return f"{rate(share.agreed, share.of)}{interval or ''}"
+
+
+def _figures(check: CriterionCheck) -> Lines:
+    yield _share(Share(check.agreed, check.of, check.interval))
+    named = {"kappa": check.kappa, "mean error": check.mean_error, "rank correlation": check.rank_correlation}
+    if check.metric != "agreement":
+        named[one_line(check.metric, 60)] = check.figure
+    yield from (f"{name} {figure:.2f}" for name, figure in named.items() if figure is not None)
+
+
+def _by_label(check: CriterionCheck, everything: bool) -> Lines:
+    listed = list(check.labels.items())
+    if len(listed) > _MATRIX_SIDE and not everything:
+        listed.sort(
+            key=lambda entry: entry[1].recall.agreed / entry[1].recall.of if entry[1].recall.of else 1
+        )
+        del listed[_MATRIX_SIDE:]
+    rows = [[one_line(label, 36), _share(each.precision), _share(each.recall)] for label, each in listed]
+    yield from table(rows, ["label", "precision, 95% interval", "recall, 95% interval"] if rows else ())
+    yield from more(len(check.labels) - len(listed))
 
 
 def _confusion(check: CriterionCheck) -> Lines:

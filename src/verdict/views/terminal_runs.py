@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from verdict.comparison.runs import Run
 from verdict.core.text import count, one_line, rate, short
-from verdict.views import wording
-from verdict.views.terminal import Lines, bold, dim, table, tinted
+from verdict.views import caveats, wording
+from verdict.views.terminal import Lines, bold, dim, table, tinted, unchecked_lines
 
 
 def run_lines(run: Run) -> Lines:
     if run.mock:
         yield tinted(wording.MOCK_WARNING, "warning", bold=True)
     yield f"{bold(run.run_id)}  {one_line(run.name)} ({short(run.version_id)})"
-    yield dim(f"{count(run.cases, 'case')} from {one_line(run.dataset)} · {wording.models(run)}")
+    yield dim(f"{caveats.cases(run, run.cases)} · {wording.models(run)}")
+    yield from unchecked_lines([each.why for each in run.unchecked])
+    if run.rescored_from and (age := caveats.age(min(run.answer_times.values(), default=None))):
+        yield tinted(age, "warning")
     if not run.complete:
         yield tinted("This run did not finish. Repeat its command to resume it.", "warning")
     if run.errors:
@@ -38,6 +41,10 @@ def run_lines(run: Run) -> Lines:
         rows.append(["passed", rate(run.passed, run.passed + run.failed)])
     if run.by_human:
         rows.append(["by people", count(run.by_human, "answer")])
+    rows += [
+        [f"{name}, by people", f"{rate(each.agreed, each.of)} agree with the labels"]
+        for name, each in run.people_agreement.items()
+    ]
     if run.scored:
         rows.append(["mean total", wording.mean_total(run)])
     yield from ("", *table(rows), "")

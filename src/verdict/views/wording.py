@@ -29,6 +29,7 @@ CLASS_NAMES = {name: name for name in CLASSES} | {
     "near_boundary": "near the boundary",
 }
 _DIFFERENCES = {"model_unverified": "model not verified", "question_format": "question format"}
+_TONES = ("reject", "worse", "manual_review", "unclear", "better", "promote")
 WORST_FIRST = ("regressed", "error", "missing", "asked_human", "changed", "fixed", "kept")
 
 
@@ -38,20 +39,35 @@ def kind(diff: Diff) -> str:
 
 
 def tone(diff: Diff) -> str:
-    return diff.decision.decision if diff.decision else diff.reading
+    """The worse of the two yardsticks', and never a good one while something is unchecked."""
+    worst = min(
+        (each.decision.decision if each.decision else each.reading for each in diff.comparisons),
+        key=_TONES.index,
+    )
+    return (
+        "warning"
+        if worst not in ("reject", "worse") and any(each.unchecked for each in diff.comparisons)
+        else worst
+    )
 
 
 def reading(diff: Diff) -> str:
+    own, *earlier = map(_reading, diff.comparisons)
+    said = f"{own}, but {earlier[0]} by the base's yardstick" if earlier and earlier[0] != own else own
+    return f"{said}; not all was checked" if any(each.unchecked for each in diff.comparisons) else said
+
+
+def _reading(diff: Diff) -> str:
     if diff.decision:
         return diff.decision.decision.replace("_", " ")
     if diff.reading != "unclear":
         return diff.reading
     if not any(each.of for each in diff.criteria.values()):
-        return "no labels to judge by"
+        return "nothing to judge by" if diff.unchecked else "no labels to judge by"
     has_moved = (
         diff.counts["regressed"]
         or diff.counts["fixed"]
-        or any(each.fixed or each.regressed for each in diff.criteria.values())
+        or any(each.wins or each.losses or each.fixed or each.regressed for each in diff.criteria.values())
     )
     return "unclear" if has_moved else "no labelled case moved"
 
@@ -102,7 +118,10 @@ def figures(decision: Decision) -> list[tuple[str, str]]:
 
 
 def held_out(knob: "Knob") -> str:
-    return f"{rate(*knob.before)} → {rate(*knob.after)} held out"
+    metric = (
+        f"{knob.metric} {knob.figures[0]:.3g} → {knob.figures[1]:.3g}, agreement " if knob.figures else ""
+    )
+    return f"{metric}{rate(*knob.before)} → {rate(*knob.after)} held out"
 
 
 def class_title(diff: Diff, name: str) -> str:
@@ -123,21 +142,19 @@ def worst_first(cases: Iterable[CaseDiff]) -> list[CaseDiff]:
 def remarks_on_method(diff: Diff) -> list[str]:
     found = []
     if early := diff.stopped_early:
-        how_far = (
-            f"Stopped after {count(early.asked, 'case')}, and left {early.unasked:,} unasked"
-            if early.unasked
-            else "Every case was asked"
-        )
         found.append(
-            f"{how_far}. The p-values hold wherever a run stops; rates and intervals would not, and are left out."
+            f"Stopped after {count(early.asked, 'case')}, and left {early.unasked:,} unasked. "
+            "The p-values hold wherever a run stops; rates and intervals would not, and are left out."
         )
-        if diff.reading == "unclear":
-            found.append("Without --stop-early the test is more sensitive, and the same answers are reused.")
     if checked := diff.confirmation:
         flips = count(checked.flips, "flipped row")
         found.append(
             f"{flips} asked {checked.repeats} more times: {checked.unstable:,} unstable, which no gate counts."
         )
+        if checked.losing:
+            found.append(
+                f"Taken together, the repeats show the head losing on {', '.join(checked.losing)}, so nothing there is excused."
+            )
     if diff.attribution:
         for part, effect in (("wording", diff.attribution.wording), ("policy", diff.attribution.policy)):
             moved = ", ".join(
@@ -210,6 +227,7 @@ def remarks(run: Run) -> list[str]:
         run.errors and count(run.errors, "error"),
         run.needs_human and f"{run.needs_human:,} waiting",
         run.rescored_from and "rescored",
+        bool(run.unchecked) and "unchecked",
     )
     return [each for each in found if each]
 
@@ -233,11 +251,12 @@ def reported(report: "Report") -> str:
     run, comparison = report.run, report.comparison
     parts = [f"{name} {rate(each.agreed, each.of)}" for name, each in run.agreement.items() if each.of][:4]
     parts.append(f"{count(run.cases, 'case')} of {run.dataset}{', filtered' * run.filtered}")
-    if run.errors:
-        parts.insert(0, count(run.errors, "error"))
+    gaps = run.errors and count(run.errors, "error"), run.needs_human and f"{run.needs_human:,} waiting"
+    parts[:0] = [*(f"unchecked: {each.why}" for each in report.unchecked[:3]), *(gap for gap in gaps if gap)]
     if comparison:
         fixed, regressed = comparison.counts.get("fixed", 0), comparison.counts.get("regressed", 0)
         parts.append(f"{fixed:,} fixed and {regressed:,} regressed from {short(comparison.base.version_id)}")
+        parts += [f"{comparison.accepted:,} accepted"] if comparison.accepted else []
     return " · ".join(parts)
 
 

@@ -15,7 +15,7 @@ from verdict.comparison.rows import PASS_FAIL
 from verdict.comparison.runs import Judged
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.text import quoted
-from verdict.project.diffing import compare_runs, partner_of
+from verdict.project.comparing import apply_acceptance, compare_runs, partner_of
 from verdict.project.results import Results, open_run
 from verdict.project.settings import Project
 from verdict.project.tasks import Task, answer_task
@@ -165,7 +165,7 @@ class Site:
     def _compare(self, base_id: str, head_id: str, edition: object) -> _Compared:
         """`edition` is there for the cache: people's answers and accepted regressions change a diff."""
         sides = open_run(self._store, base_id), open_run(self._store, head_id)
-        review = compare_runs(self._project, *sides).revealing()
+        review = apply_acceptance(self._project, compare_runs(*sides)).revealing()
         by_filter = {"": wording.worst_first(review.diff.cases)}
         for case in by_filter[""]:
             by_filter.setdefault(case.class_, []).append(case)

@@ -6,10 +6,12 @@ from msgspec import Meta, Struct
 
 from verdict.comparison.diff import Diff, Difference, Kind, Trend
 from verdict.comparison.runs import Run
+from verdict.comparison.unchecked import Coverage, Unchecked, list_unchecked
 from verdict.rubrics.parts import Identifier
 from verdict.wire.base import Count, Name, Request, VersionId
 
 Short = Annotated[str, Meta(max_length=255)]
+CaseFile = Annotated[str, Meta(min_length=1, max_length=1000, pattern="^[^\\x00]+$")]
 RunId = Annotated[str, Meta(pattern="^run_[0-9a-f]{20}$")]
 
 
@@ -37,6 +39,14 @@ class RunNumbers(Request, omit_defaults=False):
     agreement: dict[Identifier, Agreed]
     input_tokens: Count
     output_tokens: Count
+    dataset_path: CaseFile | None = None
+    """From the root of its project."""
+    coverage: Coverage | None = None
+    """None in what release 0.1 reported, which is no evidence for a protected environment."""
+
+    @property
+    def case_file(self) -> str:
+        return self.dataset_path or self.dataset
 
 
 class CriterionNumbers(Request):
@@ -46,6 +56,8 @@ class CriterionNumbers(Request):
     fixed: Count
     regressed: Count
     reading: Trend
+    metric_fell: bool | None = None
+    """For a criterion with a `metric` of its own: whether that fell, or was bought with balanced accuracy."""
 
 
 class ComparisonNumbers(Request):
@@ -58,7 +70,12 @@ class ComparisonNumbers(Request):
         Count,
     ]
     criteria: dict[Identifier, CriterionNumbers]
-    unguarded: list[Identifier]
+    coverage: Coverage | None = None
+    """Less what was accepted."""
+    accepted: Count = 0
+    """The rows and other findings that the lock lets through."""
+    unguarded: list[Identifier] = []  # noqa: RUF012 (msgspec copies it)
+    """Only in what release 0.1 reported."""
 
 
 class Provenance(Request):
@@ -86,6 +103,10 @@ class Report(Struct):
     actor: str
     at: str
 
+    @property
+    def unchecked(self) -> list[Unchecked]:
+        return list_unchecked((self.comparison or self.run).coverage or Coverage())
+
 
 def run_numbers(run: Run) -> RunNumbers:
     return RunNumbers(
@@ -105,13 +126,21 @@ def run_numbers(run: Run) -> RunNumbers:
         agreement={name: Agreed(each.agreed, each.of) for name, each in run.agreement.items()},
         input_tokens=run.usage.input_tokens,
         output_tokens=run.usage.output_tokens,
+        dataset_path=run.dataset_path,
+        coverage=run.coverage,
     )
 
 
 def comparison_numbers(diff: Diff) -> ComparisonNumbers:
     criteria = {
         name: CriterionNumbers(
-            each.of, each.base_agreed, each.head_agreed, each.fixed, each.regressed, each.reading
+            each.of,
+            each.base_agreed,
+            each.head_agreed,
+            each.fixed,
+            each.regressed,
+            each.reading,
+            each.metric_fell,
         )
         for name, each in diff.criteria.items()
     }
@@ -122,5 +151,7 @@ def comparison_numbers(diff: Diff) -> ComparisonNumbers:
         diff.reading,
         cast(Any, diff.counts),
         criteria,
-        diff.unguarded,
+        diff.coverage,
+        len(diff.accepted)
+        + sum(row.excused == "accepted" for case in diff.cases for row in case.rows.values()),
     )

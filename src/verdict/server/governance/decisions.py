@@ -14,6 +14,7 @@ from verdict.server.governance.amendments import saved_findings
 from verdict.server.governance.tables import amendments, approvals, comparisons, decisions
 from verdict.server.routing import Routes
 from verdict.server.sweeps.rollouts import scorer_of, verdict_of
+from verdict.server.sweeps.side_by_side import review_of
 from verdict.server.sweeps.tables import rollouts
 from verdict.wire.governance import Amendment, Approval, Comparison, DecisionRecord, NewApproval
 from verdict.wire.lineage import evidence_digest, policy_from
@@ -87,6 +88,8 @@ def _decide(call: Call, row: Row, earlier_not_promoted: bool) -> Row:
     amendment = msgspec.json.decode(amendment_row.body, type=Amendment)
     found = saved_findings(call, amendment)
     costs = [each.judge_cost for each in ran.values() if each.status == "completed"]
+    baseline = [ran[pair.baseline_rollout_id] for pair in comparison.pairs]
+    candidate = [ran[pair.candidate_rollout_id] for pair in comparison.pairs]
     evidence = Evidence(
         [
             Pair(pair.case_id, scores[pair.baseline_rollout_id], scores[pair.candidate_rollout_id])
@@ -96,6 +99,7 @@ def _decide(call: Call, row: Row, earlier_not_promoted: bool) -> Row:
         comparison.covers_challenge,
         earlier_not_promoted,
         next((each.case_id for each in found if each.id == amendment.finding_id), None),
+        [each.why for each in review_of(call, baseline, candidate).diff.unchecked],
     )
     exhibits = [_exhibit(each) for each in ran.values()]
     bodies = (

@@ -1,0 +1,87 @@
+"""The one rule behind every gate: a change passes only if the head was shown to hold on what guarded the base.
+
+It reads only counts and the rubric's own names, so a server can apply it to a report.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from verdict.core.text import count, one_line
+from verdict.rubrics.parts import Identifier
+
+TOLERANCE = 20
+"""One row in this many may be undecided, and one row always."""
+
+Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+Loss = Literal["removed", "renamed", "rescaled", "options", "metric", "gate", "check"]
+
+_LOSSES: dict[Loss, str] = {
+    "removed": "`{}` was removed, so nothing checks what it did",
+    "renamed": "`{}` seems to have been renamed, so its old and new answers were not compared",
+    "rescaled": "`{}` was rescaled, so its old and new answers were not compared",
+    "options": "an option of `{}` seems to have been renamed, so the base could not get its cases right",
+    "metric": "the `metric` of `{}` was changed",
+    "gate": "the gate on `{}` is gone, or can no longer fail a case",
+    "check": "the check `{}` no longer fails a case",
+}
+
+
+class Guarded(Struct, forbid_unknown_fields=True):
+    """A criterion's labelled rows, but for those that the base itself leaves to a person or unjudged."""
+
+    of: Count
+    undecided: Count
+
+
+class LostGuard(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Identifier
+    how: Loss
+
+
+class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What a run or a comparison did not get to see."""
+
+    rows: dict[Identifier, Guarded] = field(default_factory=dict)
+    lost_guards: list[LostGuard] = field(default_factory=list)
+    idle_gates: dict[Identifier, Count] = field(default_factory=dict)
+    """By a gate's criterion, the cases in which it had nothing to judge."""
+    replaced_models: list[Annotated[str, Meta(max_length=255)]] = field(default_factory=list)
+    lacks_yardstick: bool = False
+    """Whether the base commit's cases or evaluator could not be read."""
+
+
+class Unchecked(Struct, frozen=True):
+    kind: Literal["undecided", "lost_guard", "idle_gate", "replaced_model", "yardstick"]
+    name: str
+    """The criterion, check or model."""
+    why: str
+
+
+def list_unchecked(coverage: Coverage) -> list[Unchecked]:
+    return list(_unchecked(coverage))
+
+
+def _unchecked(coverage: Coverage) -> Iterator[Unchecked]:
+    for guard in coverage.lost_guards:
+        yield Unchecked("lost_guard", guard.name, _LOSSES[guard.how].format(guard.name))
+    for name, rows in coverage.rows.items():
+        if 0 < rows.of == rows.undecided or (rows.undecided > 1 and rows.undecided * TOLERANCE > rows.of):
+            why = f"`{name}` was not decided in {rows.undecided:,} of {count(rows.of, 'labelled case')}"
+            yield Unchecked("undecided", name, why)
+    for name, cases in coverage.idle_gates.items():
+        if cases:
+            yield Unchecked(
+                "idle_gate", name, f"the gate on `{name}` had nothing to judge in {count(cases, 'case')}"
+            )
+    for model in coverage.replaced_models:
+        yield Unchecked(
+            "replaced_model",
+            model,
+            f"the answers are from {one_line(model)}, which has been replaced; --rerun asks again",
+        )
+    if coverage.lacks_yardstick:
+        yield Unchecked(
+            "yardstick", "", "the base commit's cases or challenge could not be read, so they were not run"
+        )
