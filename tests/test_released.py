@@ -5,8 +5,11 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-from tests.servers import Server
-from tests.support import ROOT
+import psycopg
+import pytest
+
+from tests.servers import OPERATOR, Server
+from tests.support import DIFF, ROOT, RUBRIC
 
 RELEASED = ROOT / "tests/released/0.1"
 BASE_RUN, HEAD_RUN = "run_6cbe06aa", "run_38cf3e1f"
@@ -38,6 +41,20 @@ def test_the_store_gives_the_same_comparison_without_a_call(folder, judge):
     assert judge.requests == 0
 
 
+def test_an_acceptance_still_holds(project):
+    shutil.copy(RELEASED / "accepted/verdict.lock", project.path)
+    assert "(accepted)" in project.run(*DIFF, "--fail-on", "regressed").stdout
+
+
+def test_a_persons_answer_keeps_its_instructions_and_a_private_case_is_hidden(folder):
+    restore("people.sql", folder / ".verdict/store.sqlite3")
+    rude, polite = (run["run_id"] for run in folder.json("runs", "list")["runs"])
+    assert [folder.json("runs", "show", each)["by_human"] for each in (polite, rude)] == [1, 0]
+    assert "My card" not in folder.run("diff", "--base", polite, "--head", rude, "--all").stdout
+    folder.write("r.yaml", RUBRIC + "defaultJudge: {type: human, instructions: Say yes if polite.}")
+    folder.run("eval", "-r", "r.yaml", "-i", "text:My card is late")
+
+
 def test_the_package_and_the_lineage_verify(folder):
     assert "promote  sv_6c2ad96290b6bbe51a93d1678ddf23a8" in verified(folder, RELEASED / "package.json")
     assert AMENDMENT in verified(folder, RELEASED / "lineage.json")
@@ -57,3 +74,27 @@ def test_the_server_keeps_its_history_and_its_evidence(tmp_path, server_environm
             json.loads((RELEASED / "lineage.json").read_text()),
         )
     assert {key for key in then if lineage[key] != then[key]} == {"seal"}
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"], indirect=True)
+def test_so_does_one_on_postgresql_and_its_old_reports_admit_nothing(project, own_server):
+    with psycopg.connect(own_server.database) as database:
+        database.execute((RELEASED / "postgresql.sql").read_text())
+    with own_server as server:
+        project.environment |= {
+            "VERDICT_HUB_URL": server.url,
+            "VERDICT_HUB_KEY": OPERATOR,
+            "VERDICT_PROJECT": "bot",
+        }
+        project.run("push", "v2.yaml", "--name", "intent")
+        promote = ("promote", "v2.yaml", "--env", "live", "--yes")
+        refused = project.run(*promote, code=1)
+        assert "2 fixed and 1 regressed" in refused.stdout
+        assert "older Verdict" in refused.stderr
+        project.run(*DIFF, "--report")
+        project.run(*promote)
+        project.run("rollback", "intent", "--env", "live")
+
+        project.run("release", "export", "amendment_44758fadf9b1df230129", "--to", "lineage.json")
+        project.write("keys.txt", project.run("release", "keys").stdout)
+    assert "promote" in project.run("release", "verify", "lineage.json", "--key", "keys.txt").stdout

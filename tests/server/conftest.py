@@ -67,6 +67,7 @@ def populated(api, hosted, server_github):
             "promote": api.promotion(first, second),
             "roll_back": change | {"undoes": 1},
             "unset": change,
+            "name_case_file": {"case_file": "cases.jsonl"},
             "create_episode": {"skill_version_id": hosted.base, "environment_version_id": hosted.challenge},
             "create_sweep": hosted.sweep_body(hosted.base),
             "create_finding": {

@@ -114,10 +114,9 @@ def test_a_protected_environment_asks_for_evidence(team, api):
     team.run("report", team.json(*RUN)["run_id"])
     promote("v1.yaml")
     for cases, flags, flaw in [
-        (RECONSIDERED, ("--limit", 2), "only some of the cases"),
-        (RECONSIDERED, ("--model", "systemone"), "own models"),
-        ([CASES[-1]], (), "no labels"),
-        ([*RECONSIDERED, {"input": "[[status:500]]"}], (), "had errors"),
+        (CASES, ("--limit", 6), "none was reported"),
+        ([CASES[-1]], (), "none was reported"),
+        (CASES, ("--model", "systemone"), "own models"),
         ([CASES[2]], (), "regressed more than it fixed on urgent"),
     ]:
         team.write("cases.jsonl", cases)
@@ -134,8 +133,8 @@ def test_a_protected_environment_asks_for_evidence(team, api):
     assert team.json("env", "history")["changes"][0]["override"] is True
     team.run("rollback", "intent", "--env", "live", env=promoter)
 
-    team.write("CASES.jsonl", CASES)
-    team.run(*refusal.split("Run: verdict ")[1].splitlines()[0].replace("CASES", "CASES.jsonl").split())
+    team.write("cases.jsonl", CASES)
+    team.run(*refusal.split("Run: verdict ")[1].splitlines()[0].split())
     promote("v2.yaml", env=promoter)
 
 
@@ -226,8 +225,8 @@ def test_a_criterion_that_is_no_longer_judged_is_no_evidence(team):
     team.run(*RUN, "--report")
     team.run("promote", "v1.yaml", "--env", "live", "--yes")
     for edit, flaw in (
-        ("inputs: [nothing]", "regressed more than it fixed on angry"),
-        ("judge: {type: human}", "never decided"),
+        ("inputs: [nothing], optional: true", "`angry` was not decided in 1 of 1"),
+        ("judge: {type: human}", "`angry` was not decided in 1 of 1"),
     ):
         team.write("v2.yaml", both.replace("id: angry", f"id: angry, {edit}"))
         team.run("push", "v2.yaml", "--name", "v1")

@@ -125,7 +125,7 @@ def test_the_catalog(hosted, team, api, server):
     assert not any(
         secret in page + json.dumps(api("GET /hub/cards")) for secret in ("Request 5", "secret-openai")
     )
-    team.write("skills/triage/.env", f"OPENAI_API_KEY=sk-{'a1' * 20}")
+    team.write("skills/triage/keys.txt", f"OPENAI_API_KEY=sk-{'a1' * 20}")
     assert "API key" in team.run("skill", "publish", "skills/triage", code=2).stderr
 
 

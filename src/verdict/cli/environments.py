@@ -1,6 +1,7 @@
 """`project` and `env`."""
 
 from itertools import islice
+from pathlib import Path
 
 import click
 
@@ -12,7 +13,9 @@ from verdict.project.fetching import read_environment, running_version
 from verdict.project.remote import Remote
 from verdict.views.terminal_server import history_lines, plain_table
 from verdict.wire.environments import (
+    CaseFileRecord,
     EnvironmentInfo,
+    NamedCaseFile,
     NewEnvironment,
     NewProject,
     PointerChange,
@@ -131,6 +134,20 @@ def unset(remote: Remote, name: str, environment: str, remark: str | None, yes: 
         remote.route("environments", environment, "removals"), removal, list[PointerChange], repeatable=True
     )
     say(f"{environment} no longer runs {name}")
+
+
+@env.command("cases")
+@click.argument("name")
+@click.argument("file", type=shared.PATH)
+@click.option("--env", "environment", required=True, help="The protected environment.")
+@shared.with_remote()
+def name_case_file(remote: Remote, name: str, file: Path, environment: str) -> None:
+    """As an admin, name the case file on which NAME's next version must be compared."""
+    body = NamedCaseFile(remote.local.known_as(file))
+    remote.server.post(
+        remote.route("environments", environment, "case-files", name), body, CaseFileRecord, repeatable=True
+    )
+    say(f"{environment} now needs the next version of {name} compared on {body.case_file}")
 
 
 @env.command("delete")

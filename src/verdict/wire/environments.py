@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from verdict.rubrics.changes import Change
 from verdict.wire.base import Count, Id, Name, Note, Request, VersionId
-from verdict.wire.reports import Report
+from verdict.wire.reports import CaseFile, Report
 
 
 class NewProject(Request):
@@ -112,6 +112,21 @@ class Removal(Request):
     name: Name
     expected: VersionId
     note: Note | None = None
+
+
+class NamedCaseFile(Request):
+    case_file: CaseFile
+    """Its path from the root of its project."""
+
+
+class CaseFileRecord(Struct):
+    """The file on which a protected environment needs the next version compared."""
+
+    case_file: str
+    labelled: dict[str, int]
+    """By criterion, how many labelled cases it had."""
+    actor: str
+    at: str
 
 
 class PointerChange(Struct):

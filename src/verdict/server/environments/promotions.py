@@ -4,8 +4,15 @@ from collections.abc import Mapping
 
 import sqlalchemy as sa
 
+from verdict.core.ids import timestamp
+from verdict.core.text import quoted
 from verdict.server.calls import Call, Row, conflict, invalid, not_found
-from verdict.server.environments.evidence import missing_evidence
+from verdict.server.environments.evidence import (
+    Evidence,
+    keep_record,
+    last_version,
+    weigh_evidence,
+)
 from verdict.server.environments.pointers import change_info, current_version, find_environment, move_pointer
 from verdict.server.environments.tables import changes
 from verdict.server.routing import Routes
@@ -13,7 +20,16 @@ from verdict.server.versions.reports import latest_report
 from verdict.server.versions.shelves import has_upload, version_of
 from verdict.server.versions.tables import subjects
 from verdict.skills.versions import changes_between
-from verdict.wire.environments import MovePreview, PointerChange, Promotion, Removal, Rollback, Wish
+from verdict.wire.environments import (
+    CaseFileRecord,
+    MovePreview,
+    NamedCaseFile,
+    PointerChange,
+    Promotion,
+    Removal,
+    Rollback,
+    Wish,
+)
 
 HERE = "/projects/{project}/environments/{environment}"
 
@@ -28,7 +44,7 @@ def preview_promotion(call: Call, project: str, environment: str, data: Wish) ->
         _require_uploaded(call, row, name, to)
         previews.append(preview := _preview(call, row, name, to))
         if row.protected and preview.from_ != to:
-            preview.refusal = missing_evidence(call, row, name, to)
+            preview.refusal = weigh_evidence(call, row, name, to).refusal
     return previews
 
 
@@ -51,13 +67,15 @@ def promote(call: Call, project: str, environment: str, data: Promotion) -> list
     made = []
     for move in moves:
         _require_uploaded(call, row, move.name, move.to)
-        refusal = missing_evidence(call, row, move.name, move.to) if row.protected else None
+        refusal, record = weigh_evidence(call, row, move.name, move.to) if row.protected else Evidence(None)
         if refusal and not data.override:
             raise conflict(
                 "evidence_required",
                 f"`{environment}` is protected. {refusal}",
                 "An admin can go ahead with --override --note WHY.",
             )
+        if record:
+            keep_record(call, row, move.name, move.to, record)
         made.append(
             move_pointer(
                 call,
@@ -122,6 +140,22 @@ def unset(call: Call, project: str, environment: str, data: Removal) -> list[Poi
     return [
         move_pointer(call, row, data.name, None, kind="unset", request_id=data.request_id, note=data.note)
     ]
+
+
+@api(f"POST {HERE}/case-files/{{name}}", "admin")
+def name_case_file(
+    call: Call, project: str, environment: str, name: str, data: NamedCaseFile
+) -> CaseFileRecord:
+    """Names the file on which a protected environment needs the next version compared, whatever its size was."""
+    row = find_environment(call, project, environment)
+    if not row.protected or (running := last_version(call, row, name)) is None:
+        raise conflict(
+            "no_evidence_needed", f"`{environment}` is not protected, or has never run {quoted(name)}"
+        )
+    keep_record(
+        call, row, name, running, record := CaseFileRecord(data.case_file, {}, call.caller.actor, timestamp())
+    )
+    return record
 
 
 def _preview(call: Call, environment: Row, name: str, to: str) -> MovePreview:

@@ -41,3 +41,14 @@ changes = table(
     sa.Index(None, "project", "environment_name", "number"),
     sa.Index(None, "project", "number"),
 )
+
+# The case file that a protected environment holds the next version to. By name, like `changes`; the newest row counts.
+yardsticks = table(
+    "yardsticks",
+    owned_by("project", "projects"),
+    text("environment_name"),
+    text("name"),
+    text("version_id"),
+    text("body"),
+    sa.Index(None, "project", "environment_name", "name", "number"),
+)

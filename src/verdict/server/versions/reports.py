@@ -62,5 +62,11 @@ def latest_report(call: Call, project: int, version_id: str, **more: str) -> Rep
     return _decoded(row) if row else None
 
 
+def reports_of(call: Call, project: int, version_id: str, base_version_id: str | None = None) -> list[Report]:
+    """The oldest first."""
+    against = {"base_version_id": base_version_id} if base_version_id else {}
+    return list(map(_decoded, call.all(reports, project=project, version_id=version_id, **against)))
+
+
 def _decoded(row: Row) -> Report:
     return msgspec.json.decode(row.body, type=Report)
