@@ -60,6 +60,30 @@ def test_handing_cases_to_people_is_unchecked_in_every_view_until_accepted(proje
     assert "10 of 110" in project.run(*REGRESSED, code=1).stderr
 
 
+def test_a_rare_label_cannot_hide_in_the_tolerance(project):
+    rare = [yes_no_case(f"rare-{i}", 0.1, "refuse", "no") for i in range(10)]
+    project.write("cases.jsonl", steady(290) + rare)
+    assert "not decided in 10 of the 10 cases with one label" in project.run(*WORSE, code=1).stderr
+
+
+@pytest.mark.parametrize("after", ["refuse", 0.6])
+def test_nor_can_a_check_without_labels_stop_deciding(project, after):
+    check = "checks: [{id: real, question: %s, action: fail}]\n"
+    project.write("v1.yaml", RUBRIC + check % "Real" + TO_PEOPLE)
+    project.write("v2.yaml", RUBRIC + check % "Real and polite" + TO_PEOPLE)
+    script = f" [[real:0.9]] [[real@polite:{after}]]"
+    project.write(
+        "cases.jsonl", [case | {"input": case["input"] + script} for case in steady(10)] + steady(1, 0.8)
+    )
+    assert unchecked(project, *REGRESSED) == [("undecided", "real")]
+
+
+@pytest.mark.parametrize("bound", [("--min-agreement", "nan"), ("--max-error", "nan"), ("--max-error", 1)])
+def test_a_bound_that_could_check_nothing_costs_nothing(project, judge, bound):
+    project.run("check", *RUN[1:], *bound, code=2)
+    assert judge.requests == 0
+
+
 def test_a_persons_answer_is_not_the_judges(project):
     project.write("v2.yaml", (project / "v2.yaml").read_text() + TO_PEOPLE)
     project.write("cases.jsonl", steady(3) + [yes_no_case(f"unsure-{i}", 0.1, 0.4, "yes") for i in range(2)])
@@ -81,10 +105,10 @@ def test_a_persons_answer_is_not_the_judges(project):
 GUARDED = (
     RUBRIC
     + OTHER
-    + "  - {id: team, choices: {billing: ~, rest: ~}}\n"
+    + "  - {id: team, choices: {billing: ~, rest: ~}, values: {billing: 1, rest: 0}}\n"
     + """\
 checks: [{id: real, question: Real, action: fail}]
-aggregation: {gates: [{criterion: other, min: 1}]}
+aggregation: {gates: [{criterion: team, min: 0.5}, {criterion: other, min: 1}]}
 """
 )
 
@@ -99,6 +123,8 @@ aggregation: {gates: [{criterion: other, min: 1}]}
         ("min: 1", "min: 0", "other", "gate"),
         ("other, scale: {type: binary}", "other", "other", "rescaled"),
         ("action: fail", "action: flag", "real", "check"),
+        ("action: fail", "action: fail, expect: false", "real", "check"),
+        ("billing: 1, rest: 0", "billing: 0, rest: 1", "team", "gate"),
         ("id: real", "id: genuine", "real", "removed"),
     ],
 )

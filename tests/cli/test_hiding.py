@@ -123,4 +123,4 @@ def test_an_honest_edit_passes_with_no_acceptance(
         folder.write("r.yaml", HEAD + rule * adds_criterion)
         folder.write("cases.jsonl", cases)
         diff = gate("regressed,worse")
-    assert (diff.yardstick, diff.criteria["urgent"].fixed) == (None, fixed)
+    assert (diff.yardstick.diff, diff.criteria["urgent"].fixed) == (None, fixed)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.stand_ins.runner import run_action
-from tests.support import CASES, RUBRIC
+from tests.support import CASES, RUBRIC, yes_no_case
 
 SKILL = {"rubric": "skills/triage", "data": "", "challenge": "challenge.yaml"}
 REWORDED = RUBRIC.replace("urgent?", "urgent, however polite?")
@@ -64,6 +64,40 @@ def test_so_does_pushing_it_past_a_limit_or_rewriting_its_file(project, github):
     project.git("checkout", "cases.jsonl")
     project.write("broken.txt", "[[urgent:1]]")
     assert "rewrites 1 case: `broken`" in run_action(project, github, base, code=1).summary
+
+
+def test_easy_new_cases_do_not_water_down_what_was_not_decided(project, github):
+    cases = [yes_no_case(f"c{i}", 0.9, "refuse" if i < 4 else 0.9, "yes") for i in range(104)]
+    project.write("cases.jsonl", cases[:10])
+    base = project.commit()
+    project.write("v1.yaml", REWORDED)
+    project.write("cases.jsonl", cases)
+    assert "not decided in 4 of 10" in run_action(project, github, base, code=1).summary
+
+
+def test_a_file_that_replaces_another_is_held_to_it(project, github):
+    base = project.commit()
+    project.write("v1.yaml", REWORDED)
+    project.write("c.csv", f"id,input,urgent\nfixed-1,{CASES[0]['input']},yes\n")
+    assert "c.csv is new" in run_action(project, github, base, data="c.csv").summary
+    (project / "cases.jsonl").unlink()
+    assert (
+        f"deletes {len(CASES) - 1} cases" in run_action(project, github, base, data="c.csv", code=1).summary
+    )
+
+
+def test_the_base_runs_its_own_copy_of_the_agent(triage, github):
+    base = swap_skills(triage)
+    triage.write("agent.py", "print('{}')")
+    assert "or its program" in run_action(triage, github, base, code=1, **SKILL).summary
+
+
+def test_a_skill_that_is_renamed_and_gutted_is_not_new(triage, github):
+    base = swap_skills(triage)
+    shutil.rmtree(triage / "skills/triage")
+    triage.write("skills/desk/SKILL.md", "---\nname: desk\ndescription: Help.\n---\nBe nice.\n")
+    job = run_action(triage, github, base, code=1, **SKILL | {"rubric": "skills/desk"})
+    assert "Renamed from" in job.summary
 
 
 def test_cases_that_the_base_could_not_read_are_unchecked(project, github):

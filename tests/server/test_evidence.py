@@ -72,6 +72,16 @@ def test_what_is_unchecked_or_worse_does_not_until_it_is_accepted(live):
     assert "100 accepted" in promote(live, code=0)
 
 
+def test_a_failure_by_the_yardstick_stands_until_it_is_accepted(live):
+    live.write("cases.jsonl", group(97) + group(3, after=0.1))
+    live.commit()
+    report(live, group(97), "--yardstick", "HEAD")
+    report(live, group(97))
+    assert "as an earlier commit had it" in promote(live)
+    report(live, group(97), "--yardstick", "HEAD", "--accept")
+    promote(live, code=0)
+
+
 def test_nor_do_a_replaced_models_answers(live, judge):
     live.edit("v1.yaml", "0.5", "0.6", to="v2.yaml")
     judge.set(model="judge-2.0")
@@ -98,6 +108,6 @@ def test_a_first_version_needs_a_whole_run_and_its_own_metric_then_decides(team)
     team.run(*first)
 
     report(team, group(1, after=0.1) + group(9) + group(5, after=0.1, label="no"))
-    assert "is worse on urgent" in promote(team)
+    assert "lost on the metric of urgent" in promote(team)
     report(team, group(10, before=0.1) + group(12, 0.1, 0.9, "no") + group(200, 0.1, 0.1, "no"))
     promote(team, code=0)

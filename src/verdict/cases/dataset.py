@@ -27,6 +27,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 _YAML = (".yaml", ".yml")
 _TEXT_TABLES = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".xlsm")
+CASE_FILE_SUFFIXES = _JSON + _YAML + _TEXT_TABLES + _WORKBOOKS
 
 _encode = msgspec.json.Encoder().encode
 decode_case = msgspec.json.Decoder(Case).decode
@@ -188,7 +189,7 @@ def is_table(path: Path) -> bool:
 @contextmanager
 def _records(path: Path, options: FileOptions, table: TableReader, *, is_working: bool) -> Iterator[Records]:
     suffix, name = path.suffix.lower(), str(path)
-    if suffix not in _JSON + _YAML + _TEXT_TABLES + _WORKBOOKS:
+    if suffix not in CASE_FILE_SUFFIXES:
         hint = "Save it as .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
         raise InvalidFile.at(name, None, f"cases are not read from {suffix or 'such'} files", hint=hint)
     if options.columns and not is_table(path):

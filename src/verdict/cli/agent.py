@@ -13,7 +13,7 @@ from verdict.views.wording import worst_first
 
 timeout_option = click.option(
     "--timeout",
-    type=click.FloatRange(0, min_open=True),
+    type=shared.NumberRange(0, min_open=True),
     default=600,
     show_default=True,
     help="Seconds, after which its whole process group is ended.",

@@ -20,7 +20,7 @@ from verdict.views.terminal_tuning import knob_lines
 @click.option("--to", type=shared.PATH, help="Write a fork with the better values, if there are any.")
 @click.option(
     "--min-coverage",
-    type=click.FloatRange(0, 1, min_open=True),
+    type=shared.NumberRange(0, 1, min_open=True),
     metavar="0..1",
     help="Also search minConfidence, keeping at least this share of cases from people.",
 )

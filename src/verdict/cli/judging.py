@@ -23,6 +23,7 @@ from verdict.project.drift import Drift
 from verdict.project.results import Results
 from verdict.project.running import run_targets
 from verdict.project.session import CaseSource, Session, require_answers
+from verdict.rubrics.measures import Levels
 from verdict.views.terminal_judging import check_lines, ranking_lines, verdict_lines
 
 strict_option = click.option(
@@ -118,12 +119,12 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
 @click.option("-d", "--data", "-g", "--gold", "data", required=True, type=shared.PATH, help="Labelled cases.")
 @click.option(
     "--min-agreement",
-    type=click.FloatRange(0, 1),
+    type=shared.NumberRange(0, 1),
     metavar="0..1",
     help="Exit 1 if any criterion's agreement, or its own `metric`, is lower. Undecided cases count against it.",
 )
 @click.option(
-    "--max-error", type=click.FloatRange(0), metavar="X", help="Exit 1 if any scale's mean error is higher."
+    "--max-error", type=shared.NumberRange(0), metavar="X", help="Exit 1 if any scale's mean error is higher."
 )
 @click.option("--by", type=click.Choice(["tag"]), help="Also show the agreement for each tag.")
 @shared.judging_options
@@ -144,7 +145,9 @@ def check(
     **options: Any,
 ) -> None:
     """How well a rubric agrees with your labels: intervals, precision, recall, confusion, and each miss."""
-    results, drift = _judge(shared.session(options), rubric, data, strict, needs_labels=True)
+    results, drift = _judge(
+        shared.session(options), rubric, data, strict, needs_labels=True, needs_scale=max_error is not None
+    )
     found = check_labels(results.plan, results, by_tag=by == "tag")
     if as_json:
         show_json(msgspec.to_builtins(results.run) | msgspec.to_builtins(found))
@@ -164,9 +167,12 @@ def _judge(
     strict: bool,
     *,
     needs_labels: bool = False,
+    needs_scale: bool = False,
     is_subject: bool = False,
 ) -> tuple[Results, Drift]:
     target = session.target(session.resolver.resolve(rubric))
+    if needs_scale and not any(isinstance(item.measure, Levels) for item in target.plan.items):
+        raise InputError("--max-error needs a numeric or ordinal criterion", hint="Use --min-agreement.")
     drift = Drift(session, target, strict=strict)
     drift.before_judging()
     return run_targets(session, [target], source, needs_labels=needs_labels, is_subject=is_subject)[0], drift

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import math
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -22,6 +23,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 REFERENCE = click.Path(readable=False)
 """Any text. As a path, it completes to files in a shell."""
+
+
+class NumberRange(click.FloatRange):
+    """click's own takes `nan`, which no comparison then fails."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return float(number)
 
 
 class Variadic(click.Command):

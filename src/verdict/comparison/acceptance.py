@@ -10,6 +10,7 @@ from verdict.comparison.details import Review
 from verdict.comparison.diff import CaseDiff, Diff, Row
 from verdict.comparison.rows import PASS_FAIL
 from verdict.comparison.unchecked import Guarded, list_unchecked
+from verdict.comparison.undecided import count_undecided
 from verdict.core.text import count, one_line
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Value
@@ -80,7 +81,7 @@ def _excuse(diff: Diff, head: Plan, acceptance: Acceptance) -> None:
         diff.unchecked,
         set(_without_rows(diff)) & set(acceptance.unchecked),
     )
-    rows = {name: Guarded(each.of, each.undecided) for name, each in coverage.rows.items()}
+    recounted = set()
     for case, name, row in _troubled_rows(diff):
         key = _case_key(case)
         lines = *acceptance.regressions.get(key, ()), *acceptance.undecided.get(key, ())
@@ -90,14 +91,17 @@ def _excuse(diff: Diff, head: Plan, acceptance: Acceptance) -> None:
             and (_described(name, row, head) in lines or (name in lines and row.class_ == "regressed"))
         ):
             case.rows[name] = replace(row, excused="accepted")
-            if row.undecided:
-                rows[name].undecided -= 1
+            recounted.add(name)
+    count_undecided(coverage, diff.cases, recounted, is_skill=bool(diff.head.challenge_id))
     waived = {(each.kind, each.name) for each in before if each.why in whole}
     diff.coverage = replace(
         coverage,
         rows={
             name: Guarded(each.of, 0) if ("undecided", name) in waived else each
-            for name, each in rows.items()
+            for name, each in coverage.rows.items()
+        },
+        unlabelled={
+            name: each for name, each in coverage.unlabelled.items() if ("undecided", name) not in waived
         },
         lost_guards=[each for each in coverage.lost_guards if each.name not in acceptance.dropped],
         idle_gates={

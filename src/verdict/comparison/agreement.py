@@ -61,7 +61,7 @@ class CriterionCheck(Struct):
     kappa: float | None = None
     metric: str = "agreement"
     figure: float | None = None
-    """That metric, with the undecided cases counted as wrong. None where people answer them all."""
+    """That metric, with the undecided cases counted as wrong. None where people answer them all, or no case bears on it."""
     mean_error: float | None = None
     """In the scale's units, or for an ordinal scale in steps."""
     rank_correlation: float | None = None
@@ -155,7 +155,13 @@ class _Counter:
         hits, labelled, answered = LabelCounts.of(self._pairs.items())
         check.interval, check.kappa = Share.counted(check.agreed, check.of).interval, cohen_kappa(self._pairs)
         check.metric = self._metric.title(measure)
-        if not is_for_people:
+        label = self._metric.label
+        if not is_for_people and (
+            label is None
+            or labelled[label]
+            or answered[label] * (self._metric.name != "recall")
+            or self._unanswered[label]
+        ):
             check.figure = self._metric.value(LabelCounts(hits, labelled + self._unanswered, answered))
         if self._ranks:
             error = sum(abs(label - value) * cases for (label, value), cases in self._ranks.items())

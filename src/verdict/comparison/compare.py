@@ -14,6 +14,7 @@ from verdict.comparison.runs import Judged, Run
 from verdict.comparison.tally import tally
 from verdict.comparison.trends import overall_trend, read_trends
 from verdict.comparison.unchecked import Coverage, list_unchecked
+from verdict.comparison.undecided import count_undecided
 from verdict.rubrics.changes import changed_parts, list_changes
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import OVERALL
@@ -81,12 +82,20 @@ def _coverage(base: Side, head: Side, comparer: "Comparer", cases: list[CaseDiff
     labels = {name: ledger.labels for name, ledger in ledgers.items()}
     # A base that was named is there to be compared with today's model. One that was read again is not.
     replaced = {*new.replaced_models, *(old.replaced_models if base.run.rescored_from else ())}
-    return Coverage(
+    coverage = Coverage(
         rows,
+        {name: new.unlabelled[name] for name in comparer.added + comparer.rescaled if name in new.unlabelled},
         lost_guards(base.plan, head.plan, {*old.rows, *new.rows}, labels),
         dict(Counter(new.idle_gates) + comparer.dropped_gates),
         sorted(replaced),
     )
+    count_undecided(
+        coverage,
+        cases,
+        [name for name, each in ledgers.items() if each.undecided or each.has_undecided],
+        is_skill=bool(head.run.challenge_id),
+    )
+    return coverage
 
 
 def pair_by_id(base: Iterable[Judged], head: Iterable[Judged]) -> Iterator[Pair]:
@@ -121,7 +130,9 @@ class Comparer:
             name for name in new if name in old and old[name].measure.shape != new[name].measure.shape
         ]
         self.judges = {
-            name: row_judge(old[name], new[name]) for name in new if name in old and name not in self.rescaled
+            name: row_judge(old[name], new[name], name in base.guards)
+            for name in new
+            if name in old and name not in self.rescaled
         }
         self._rows = [
             (name, base.positions[name], head.positions[name], judge.row)

@@ -17,9 +17,11 @@ CONDITIONS = (*PER_CASE, "worse", "different_conditions", "reject", "manual_revi
 
 
 def parse_conditions(given: str | Iterable[str]) -> list[str]:
-    listed = (
-        given.split(",") if isinstance(given, str) else [part for each in given for part in each.split(",")]
-    )
+    if not isinstance(given, Iterable):
+        raise InputError(
+            f"`fail_on` names conditions, and is not {quoted(given)}", hint=suggest("", CONDITIONS)
+        )
+    listed = ",".join([given] if isinstance(given, str) else map(str, given)).split(",")
     names = [name.strip().casefold().replace("-", "_") for name in listed if name.strip()]
     for name in names:
         if name not in CONDITIONS:
@@ -42,18 +44,24 @@ def enforce(diff: Diff, conditions: Collection[str], command: str = "verdict dif
             "Only a skill's diff has a decision to fail on", hint="For a rubric, use `regressed` or `worse`."
         )
     reasons = _reasons(diff, conditions)
-    by_yardstick = []
-    for earlier in diff.comparisons[1:]:
-        is_settled = set(bad_readings(earlier)) <= set(earlier.accepted)
-        found = _reasons(
-            earlier, [name for name in conditions if name in STRICT], with_readings=not is_settled
-        )
-        by_yardstick = [f"by the base's yardstick, {each}" for each in found if each not in reasons]
+    by_yardstick = [
+        f"by the base's yardstick, {each}"
+        for each in yardstick_reasons(diff, conditions)
+        if each not in reasons
+    ]
     if reasons or by_yardstick:
         hint = _way_out(diff, conditions, command, can_accept=bool(by_yardstick))
         raise GateFailed("; ".join(reasons + by_yardstick), hint=hint)
     if not diff.accepted:
         _require_something_compared(diff, conditions)
+
+
+def yardstick_reasons(diff: Diff, conditions: Collection[str] = ("regressed", "worse")) -> list[str]:
+    """Only the strict conditions apply, since nothing could mend an error in a case that is gone."""
+    if not (earlier := diff.yardstick and diff.yardstick.diff):
+        return []
+    is_settled = set(bad_readings(earlier)) <= set(earlier.accepted)
+    return _reasons(earlier, [name for name in conditions if name in STRICT], with_readings=not is_settled)
 
 
 def enforce_bounds(check: LabelCheck, run: Run, least: float | None, most_error: float | None) -> None:
@@ -66,7 +74,9 @@ def enforce_bounds(check: LabelCheck, run: Run, least: float | None, most_error:
         raise GateFailed("; ".join(reasons))
     criteria = check.criteria.values()
     if least is not None and all(each.figure is None for each in criteria):
-        raise InputError("--min-agreement has nothing to check: no judge decided a labelled case")
+        raise InputError(
+            "--min-agreement has nothing to check: no judge decided a case with the label that it needs"
+        )
     if most_error is not None and all(each.mean_error is None for each in criteria):
         raise InputError("--max-error has nothing to check: no numeric or ordinal criterion has labels")
 
@@ -116,9 +126,10 @@ def _way_out(diff: Diff, conditions: Collection[str], command: str, *, can_accep
     if "replaced_model" in kinds:
         return f"To ask today's model: {command} --rerun"
     can_accept |= bool(kinds or ("regressed" in conditions and _reasons(diff, ["regressed"])))
-    if diff.counts["error"] and ("undecided" in kinds or ("error" in conditions and not can_accept)):
-        always = ", adding --accept if they always fail" if can_accept else ""
-        return f"Ask the failed cases again{always}: {command}"
+    if diff.counts["error"] and "error" in conditions:
+        return f"If the failed cases always fail, mend or remove them. Otherwise ask them again: {command}"
+    if diff.counts["error"] and "undecided" in kinds:
+        return f"Ask the failed cases again, adding --accept if they always fail: {command}"
     return f"If that is meant, record it and commit verdict.lock: {command} --accept" if can_accept else None
 
 

@@ -1,12 +1,13 @@
 """The guards that an edit took away: labelled criteria, checks and gates."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 
 from verdict.comparison.unchecked import Loss, LostGuard
 from verdict.rubrics.measures import Choice, fold
 from verdict.rubrics.plan import Item, Plan
 from verdict.rubrics.readings import Value
-from verdict.rubrics.schema import Check
+from verdict.rubrics.schema import Check, Criterion
 
 
 def lost_guards(
@@ -34,8 +35,9 @@ def lost_guards(
 
 
 def _weakenings(old: Item, new: Item, is_labelled: bool, labels: Collection[Value | None]) -> Iterator[Loss]:
-    if isinstance(old.source, Check) and (
-        not isinstance(new.source, Check) or (old.source.action != "flag" and new.source.action == "flag")
+    was, now = old.source, new.source
+    if isinstance(was, Check) and not (
+        isinstance(now, Check) and now.expect == was.expect and (was.action == "flag" or now.action != "flag")
     ):
         yield "check"
     if is_labelled and old.metric != new.metric:
@@ -48,12 +50,12 @@ def _weakenings(old: Item, new: Item, is_labelled: bool, labels: Collection[Valu
 
 
 def _live_gates(plan: Plan) -> set[tuple[str, str]]:
-    """Each bound that some answer could breach."""
+    """Each bound that some answer could breach, or for a choice each option that does."""
     found = set()
     for gate in plan.rubric.aggregation.gates:
-        measure = plan.items[plan.positions[gate.criterion]].measure
-        if gate.min is not None and gate.min > measure.low:
-            found.add((gate.criterion, "min"))
-        if gate.max is not None and gate.max < measure.high:
-            found.add((gate.criterion, "max"))
+        item = plan.items[plan.positions[gate.criterion]]
+        assert isinstance(item.source, Criterion)
+        scores = item.source.values or {"lowest": item.measure.low, "highest": item.measure.high}
+        low, high = -math.inf if gate.min is None else gate.min, math.inf if gate.max is None else gate.max
+        found |= {(item.id, name) for name, score in scores.items() if not low <= score <= high}
     return found

@@ -24,6 +24,8 @@ class Ledger:
         self.metric, self._measure = metric, measure
         self.totals = CriterionDiff()
         self.undecided = 0
+        self.has_undecided = False
+        """Among the unlabelled rows, which `undecided` leaves out."""
         self._rows: Cells = Counter()
         self._distinct = DistinctRows()
         self._errors: dict[Split | None, list[float]] = {}

@@ -32,8 +32,9 @@ class _Label(NamedTuple):
 class RowJudge:
     """Classes the rows of one criterion, and enters them in its ledger."""
 
-    def __init__(self, base: Item | None, head: Item | None) -> None:
-        """Without items, it is the overall row's."""
+    def __init__(self, base: Item | None, head: Item | None, is_guard: bool = False) -> None:
+        """Without items, it is the overall row's. A guard is a gate's criterion, or a check that can fail a case."""
+        self._is_guard, self._is_overall = is_guard, base is None
         self.base, self.head = (item.measure if item else PASS_FAIL for item in (base, head))
         self.ledger = Ledger(base.metric if base else AGREEMENT, self.head)
         self._has_steps = isinstance(self.head, Levels)
@@ -104,12 +105,15 @@ class RowJudge:
 
     def _unlabelled(self, before: Reading, after: Reading) -> Row:
         old, new = before.value, after.value
+        is_undecided = self._is_guard and is_judged(before) and not is_judged(after)
         if old is None or new is None:
             name = undecided_class(before, after) or ("kept" if old == new else "changed")
+            is_undecided |= name == "error" and not self._is_overall
         else:
             name = "kept" if old == new or self.base.category(old) == self.head.category(new) else "changed"
         self.ledger.totals.changed += name == "changed"
-        return _row(name, old, new)
+        self.ledger.has_undecided |= is_undecided
+        return _row(name, old, new, undecided=is_undecided)
 
     def _unpaired(self, before: Reading, after: Reading, label: _Label) -> Row:
         """A labelled row that the judges of both sides did not decide."""

@@ -23,7 +23,7 @@ from verdict.rubrics.scoring import NOTHING_TO_JUDGE, Scorer
 class ScoreRowJudge(RowJudge):
     """`agreed` counts full marks."""
 
-    def __init__(self, base: Item | None, head: Item | None) -> None:
+    def __init__(self, base: Item | None, head: Item | None, is_guard: bool = False) -> None:
         super().__init__(base, head)
         self._item = head
         self.ledger.metric = AGREEMENT

@@ -16,10 +16,11 @@ from verdict.rubrics.schema import OVERALL
 class _Rows:
     """One criterion's labelled rows."""
 
-    __slots__ = ("errors", "judges", "people", "unanswered")
+    __slots__ = ("errors", "judges", "people", "unanswered", "unlabelled_errors")
 
     def __init__(self) -> None:
-        self.judges, self.people, self.errors, self.unanswered = Agreement(), Agreement(), 0, 0
+        self.judges, self.people = Agreement(), Agreement()
+        self.errors = self.unanswered = self.unlabelled_errors = 0
 
     def guarded(self, *, is_for_people: bool) -> Guarded:
         of = self.judges.of + self.people.of + self.unanswered
@@ -52,6 +53,7 @@ def tally(run: Run, plan: Plan, results: Iterable[Judged]) -> Iterator[Judged]:
         for (item, meanings, agrees, rows), reading in zip(items, verdict.readings, strict=True):
             by_human += reading.by_human
             if not is_skill and (given := case.expected.get(item.id)) is None:
+                rows.unlabelled_errors += reading.status == "error"
                 continue
             if reading.value is None:
                 rows.unanswered += not is_skill or reading.status == "error"
@@ -91,7 +93,15 @@ def _conclude(run: Run, plan: Plan, found: dict[str, _Rows]) -> None:
     run.agreement = {name: rows.judges for name, rows in found.items() if name != OVERALL or rows.judges.of}
     run.people_agreement = {name: rows.people for name, rows in found.items() if rows.people.of}
     guarded = {name: rows.guarded(is_for_people=plan.is_for_people(name)) for name, rows in found.items()}
-    run.coverage = replace(run.coverage, rows={name: rows for name, rows in guarded.items() if rows.of})
+    run.coverage = replace(
+        run.coverage,
+        rows={name: rows for name, rows in guarded.items() if rows.of},
+        unlabelled={
+            name: Guarded(run.cases, rows.unlabelled_errors)
+            for name, rows in found.items()
+            if rows.unlabelled_errors
+        },
+    )
 
 
 def _first_error(verdict: Verdict) -> str | None:

@@ -14,6 +14,10 @@ from verdict.rubrics.parts import Identifier
 TOLERANCE = 20
 """One row in this many may be undecided, and one row always."""
 
+LABEL_TOLERANCE = 5
+SEVERAL = 3
+"""Of one label's rows, a fifth may be undecided, or fewer than this many. A rare label could hide in the rest."""
+
 Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Loss = Literal["removed", "renamed", "rescaled", "options", "metric", "gate", "check"]
 
@@ -23,16 +27,22 @@ _LOSSES: dict[Loss, str] = {
     "rescaled": "`{}` was rescaled, so its old and new answers were not compared",
     "options": "an option of `{}` seems to have been renamed, so the base could not get its cases right",
     "metric": "the `metric` of `{}` was changed",
-    "gate": "the gate on `{}` is gone, or can no longer fail a case",
-    "check": "the check `{}` no longer fails a case",
+    "gate": "the gate on `{}` is gone, or lets every answer or another option through",
+    "check": "the check `{}` no longer fails the cases that it did",
 }
 
 
-class Guarded(Struct, forbid_unknown_fields=True):
+class Guarded(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """A criterion's labelled rows, but for those that the base itself leaves to a person or unjudged."""
 
     of: Count
     undecided: Count
+    thinnest_label: tuple[Count, Count] = (0, 0)
+    """The same two counts for the label that lost the largest share, of those that lost several."""
+
+    @property
+    def is_past_tolerance(self) -> bool:
+        return self.undecided > 1 and self.undecided * TOLERANCE > self.of
 
 
 class LostGuard(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,6 +54,8 @@ class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """What a run or a comparison did not get to see."""
 
     rows: dict[Identifier, Guarded] = field(default_factory=dict)
+    unlabelled: dict[Identifier, Guarded] = field(default_factory=dict)
+    """Out of all cases, those without a label in which a criterion failed, or a gate or a check stopped deciding."""
     lost_guards: list[LostGuard] = field(default_factory=list)
     idle_gates: dict[Identifier, Count] = field(default_factory=dict)
     """By a gate's criterion, the cases in which it had nothing to judge."""
@@ -67,9 +79,15 @@ def _unchecked(coverage: Coverage) -> Iterator[Unchecked]:
     for guard in coverage.lost_guards:
         yield Unchecked("lost_guard", guard.name, _LOSSES[guard.how].format(guard.name))
     for name, rows in coverage.rows.items():
-        if 0 < rows.of == rows.undecided or (rows.undecided > 1 and rows.undecided * TOLERANCE > rows.of):
-            why = f"`{name}` was not decided in {rows.undecided:,} of {count(rows.of, 'labelled case')}"
-            yield Unchecked("undecided", name, why)
+        if 0 < rows.of == rows.undecided or rows.is_past_tolerance:
+            yield _undecided(name, rows.undecided, count(rows.of, "labelled case"))
+        elif rows.thinnest_label[1] * LABEL_TOLERANCE > rows.thinnest_label[0]:
+            yield _undecided(
+                name, rows.thinnest_label[1], f"the {rows.thinnest_label[0]:,} cases with one label"
+            )
+    for name, rows in coverage.unlabelled.items():
+        if rows.is_past_tolerance:
+            yield _undecided(name, rows.undecided, count(rows.of, "case"))
     for name, cases in coverage.idle_gates.items():
         if cases:
             yield Unchecked(
@@ -85,3 +103,7 @@ def _unchecked(coverage: Coverage) -> Iterator[Unchecked]:
         yield Unchecked(
             "yardstick", "", "the base commit's cases or challenge could not be read, so they were not run"
         )
+
+
+def _undecided(name: str, rows: int, of: str) -> Unchecked:
+    return Unchecked("undecided", name, f"`{name}` was not decided in {rows:,} of {of}")

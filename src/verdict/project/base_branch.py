@@ -78,18 +78,18 @@ class BaseBranch:
         names = (Path(name) for path in paths for name in self.spellings(path))
         return any(each.as_posix() in touched for name in names for each in (name, *name.parents))
 
+    def deleted(self, *suffixes: str) -> list[str]:
+        return [name for name, now in self._changes.items() if now is None and name.endswith(suffixes)]
+
     def predecessor(self, path: str) -> str | None:
-        """A deleted rubric that shares a criterion with this new one: a rename too thorough for git to see."""
-        if Path(path).is_dir():
-            return None
+        """A rename too thorough for git to see: the one deleted skill, or a deleted rubric with one of these criteria."""
+        if Path(path).is_dir() or Path(path).name == MAIN:
+            skills = [name.removesuffix(f"/{MAIN}") for name in self.deleted(f"/{MAIN}")]
+            return skills[0] if len(skills) == 1 else None
         ids = {each.id for each in load_rubric(path).criteria}
-        for name, now in self._changes.items():
+        for name in self.deleted(".yaml", ".yml", ".json"):
             with suppress(InputError):
-                if (
-                    now is None
-                    and name.endswith((".yaml", ".yml", ".json"))
-                    and ids & {each.id for each in parse_rubric(self._text(name), name).criteria}
-                ):
+                if ids & {each.id for each in parse_rubric(self._text(name), name).criteria}:
                     return name
         return None
 

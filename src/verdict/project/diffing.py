@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verdict.comparison.details import Review
+from verdict.comparison.diff import Diff, Yardstick
 from verdict.comparison.repeats import LEAST_REPEATS
 from verdict.comparison.runs import Usage
 from verdict.comparison.unchecked import list_unchecked
@@ -36,6 +37,7 @@ class Differ:
     labels: CaseSource | None = None
     earlier: Earlier | None = None
     """The yardstick, where it is another."""
+    past: Past | None = None
     _judged: list[Results] = field(default_factory=list)
 
     @classmethod
@@ -62,7 +64,7 @@ class Differ:
             earlier = past.challenge(path) if past else None
             trial = Trial.load(session, path)
             baseline, candidate = trial.targets([before, after])
-            return cls(session, baseline, candidate, session.keep(trial.dataset), None, earlier)
+            return cls(session, baseline, candidate, session.keep(trial.dataset), None, earlier, past)
         if before is None or session.options.get("judge") or session.options.get("command"):
             raise InputError("--base none, --judge and --command are for skills")
         rubrics = [each.rubric for each in (before, after) if isinstance(each, Resolved)]
@@ -91,7 +93,7 @@ class Differ:
             raise InputError("There are no cases to compare on", hint="Name a case file with -d.")
         earlier = past.cases(Path(source), [old.plan, new.plan]) if past else None  # type: ignore[arg-type]
         cases = session.cases(labels if source is None else source, [old.plan, new.plan])  # type: ignore[arg-type]
-        return cls(session, old, new, cases, labels, earlier)
+        return cls(session, old, new, cases, labels, earlier, past)
 
     @property
     def is_policy_only(self) -> bool:
@@ -132,16 +134,25 @@ class Differ:
 
     def review(self, *, confirm: int = 0, stop_early: bool = False, accepts: bool = False) -> Review:
         """With `accepts`, what would stop a gate is first recorded in the lock."""
-        if 0 < confirm < LEAST_REPEATS:
+        if confirm and not (isinstance(confirm, int) and confirm >= LEAST_REPEATS):
             hint = (
                 f"With fewer, a judge that got worse would often tie by luck. Give --confirm {LEAST_REPEATS}."
             )
             raise InputError(f"--confirm takes {LEAST_REPEATS} or more", hint=hint)
-        # The yardstick first, so that `latest` is a run on the cases as they are now.
-        earlier = self._by_yardstick(confirm)
-        review = self._review(confirm, stop_early)
-        if self.earlier:
-            review = _with_yardstick(review, self.earlier, earlier)
+        if self.earlier and self.earlier.took_nothing:
+            review = self._review(confirm, stop_early)
+            undiluted = self._by_yardstick(confirm) if _has_losses(review.diff) else None
+            if undiluted and (undiluted.diff.unchecked or undiluted.diff.reading == "worse"):
+                review = _with_yardstick(review, self.earlier, undiluted)
+        else:
+            # The yardstick first, so that `latest` is a run on the cases as they are now.
+            earlier = self._by_yardstick(confirm)
+            review = self._review(confirm, stop_early)
+            if self.earlier:
+                review = _with_yardstick(review, self.earlier, earlier)
+        if self.past:
+            review.diff.yardstick = review.diff.yardstick or Yardstick(self.past.commit)
+            review.diff.notes += self.past.notes
         if accepts:
             accepted = accept(self.session.project, review)
             self.session.observer.note(f"verdict.lock now accepts {accepted.summary}.")
@@ -271,6 +282,12 @@ class Differ:
                 for judge in target.models
             )
         )
+
+
+def _has_losses(diff: Diff) -> bool:
+    return any(
+        row.undecided or row.class_ == "regressed" for case in diff.cases for row in case.rows.values()
+    )
 
 
 def _with_yardstick(review: Review, earlier: Earlier, other: Review | None) -> Review:

@@ -1,15 +1,17 @@
 """An earlier commit's cases or challenge. Deleting or relabelling what an edit broke would otherwise hide it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace as replace_field
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import Dataset
+from verdict.cases.dataset import CASE_FILE_SUFFIXES, Dataset
 from verdict.comparison.diff import Yardstick
 from verdict.core import git
 from verdict.core.errors import InputError
@@ -20,6 +22,9 @@ from verdict.project.trials import Trial
 from verdict.rubrics.changes import list_changes
 from verdict.rubrics.measures import fold
 from verdict.rubrics.plan import Plan
+from verdict.skills.commands import programs_of
+
+T = TypeVar("T", Dataset, Trial)
 
 
 class Earlier(NamedTuple):
@@ -27,64 +32,94 @@ class Earlier(NamedTuple):
     source: Dataset | Trial | None
     """None where it could not be read."""
 
+    @property
+    def took_nothing(self) -> bool:
+        """Cases that were only added can still water a loss down."""
+        return self.source is not None and self.edits == Yardstick(self.edits.commit)
+
 
 class Past:
     """Looking also keeps private whatever either commit marks so, and so comes before the cases are read for judging."""
 
     def __init__(self, session: Session, ref: str) -> None:
         self._session, self._base = session, BaseBranch(ref)
+        self._quiet = session.quietly()
+        self.commit = self._base.commit
+        self.notes: list[str] = []
 
     def cases(self, path: Path, plans: Sequence[Plan]) -> Earlier | None:
-        """None if they guard all that they did."""
-        session = self._session.quietly()
-        now = session.read(path, CaseChecker(plans, labels_are_answers=True))
-        if (found := self._copied(path, now)) is None:
-            return None
-        try:
-            before = session.read(found[0], CaseChecker(plans, labels_are_answers=True), past=found[1])
-        except InputError:
-            return self._unreadable(found[0])
+        """None if they are the same."""
+
+        def read(file: Path, past: Path | None = None) -> Dataset:
+            return self._quiet.read(file, CaseChecker(plans, labels_are_answers=True), past=past)
+
+        now = read(path)
+        if not isinstance(before := self._find(path, now, read, lambda dataset: dataset), Dataset):
+            return before
         edits = self._case_edits(before, now)
-        return Earlier(edits, before) if edits.removed or edits.rewritten else None
+        return Earlier(edits, before) if edits.removed or edits.rewritten or before.size < now.size else None
 
     def challenge(self, path: Path) -> Earlier | None:
-        session = self._session.quietly()
-        now = Trial.load(session, path)
-        if (found := self._copied(path, now.dataset)) is None:
-            return None
-        try:
-            before = Trial.load(session, found[0], past=found[1])
-        except InputError:
-            return self._unreadable(found[0])
+        def read(file: Path, past: Path | None = None) -> Trial:
+            return Trial.load(self._quiet, file, past=past)
+
+        now = read(path)
+        programs = programs_of(now.challenge.conditions.command or "", now.folder)
+        now.dataset.files |= programs
+        if not isinstance(before := self._find(path, now.dataset, read, lambda trial: trial.dataset), Trial):
+            return before
         old, new = before.challenge, now.challenge
         edits = self._case_edits(before.dataset, now.dataset)
-        edits.conditions_changed = old.conditions != new.conditions
-        changes = [each for each in list_changes(old.evaluator, new.evaluator) if each.part != "notes"]
+        runs_otherwise = old.conditions.command != new.conditions.command or self._base.has_changed(programs)
+        edits.conditions_changed = runs_otherwise or old.conditions != new.conditions
         # Only where, and not what: the statements of an evals.json are its cases' text.
-        edits.evaluator_changes = [each.path for each in changes]
+        edits.evaluator_changes = [
+            each.path for each in list_changes(old.evaluator, new.evaluator) if each.part != "notes"
+        ]
         # The copy lacks whatever a command needs that is not committed.
-        folder = now.folder if old.conditions.command == new.conditions.command else before.folder
-        is_edited = edits.removed or edits.rewritten or edits.conditions_changed or changes
-        return Earlier(edits, replace(before, session=self._session, folder=folder)) if is_edited else None
+        earlier = Earlier(
+            edits,
+            replace(before, session=self._session, folder=before.folder if runs_otherwise else now.folder),
+        )
+        return None if earlier.took_nothing else earlier
 
-    def _copied(self, path: Path, now: Dataset) -> tuple[Path, Path] | None:
-        """The file in a copy of the commit, and that copy; None if it is new, or all that it rests on is unchanged."""
-        project = self._session.project
-        settings = {
-            folder / SETTINGS_FILE
+    def _find(
+        self, path: Path, now: Dataset, read: Callable[[Path, Path], T], cases: Callable[[T], Dataset]
+    ) -> T | Earlier | None:
+        """The file as it was, or else a deleted one that shared a case with it. None if nothing that it rests on changed."""
+        if (then := self._base.then(path)) is not None:
+            if not self._has_changed(now):
+                return None
+            try:
+                return read(self._copy / then, self._copy)
+            except InputError:
+                return self._unreadable(self._copy / then)
+        digests = {case.digest for case in now}
+        for name in self._base.deleted(*CASE_FILE_SUFFIXES):
+            with suppress(InputError):
+                found = read(self._copy / name, self._copy)
+                if any(case.digest in digests for case in cases(found)):
+                    return found
+        self.notes.append(f"{path.name} is new, so the base commit has no yardstick to hold this change to.")
+        return None
+
+    def _has_changed(self, now: Dataset) -> bool:
+        project, base = self._session.project, self._base
+        folders = {
+            folder
             for file in now.files
             for folder in file.absolute().parents
-            if folder.is_relative_to(self._base.top)
+            if folder.is_relative_to(base.top)
         }
-        settings |= {project.root / SETTINGS_FILE, project.outer_root / SETTINGS_FILE}
-        has_changed = self._base.has_changed(now.files | settings) or any(
-            each.exists() and not self._base.then(each) for each in settings
+        settings = {folder / SETTINGS_FILE for folder in (*folders, project.root, project.outer_root)}
+        return base.has_changed(now.files | settings) or any(
+            each.exists() and not base.then(each) for each in settings
         )
-        if not has_changed or (then := self._base.then(path)) is None:
-            return None
-        copy = project.scratch_folder()
-        git.copy_commit(self._base.commit, copy)
-        return copy / then, copy
+
+    @cached_property
+    def _copy(self) -> Path:
+        git.copy_commit(self._base.commit, copy := self._session.project.scratch_folder())
+        return copy
 
     def _unreadable(self, path: Path) -> Earlier:
         # Which of its cases were private cannot be told either.

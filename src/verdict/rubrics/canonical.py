@@ -51,7 +51,8 @@ def fields_in(section: msgspec.Struct, *parts: Part) -> dict[str, Any]:
     return ({"type": tag} if tag else {}) | {
         field.key: plain(getattr(section, field.name))
         for field in fields_of(type(section))
-        if getattr(section, field.name) != field.default and (not parts or field.part in parts)
+        if getattr(section, field.name) not in (field.default, msgspec.UNSET)
+        and (not parts or field.part in parts)
     }
 
 

@@ -118,13 +118,16 @@ class Plan:
         """Equal for two plans that can read each other's rows."""
         return digest([slot.key for slot in self.slots])
 
+    @cached_property
+    def guards(self) -> set[str]:
+        """The checks and the gates' criteria that can fail a case."""
+        checks = {check.id for check in self.rubric.checks if check.action != "flag"}
+        return checks | {gate.criterion for gate in self.rubric.aggregation.gates}
+
     @property
     def can_fail(self) -> bool:
         policy = self.rubric.aggregation
-        checks_fail = any(check.action != "flag" for check in self.rubric.checks)
-        return (
-            checks_fail or bool(policy.gates) or policy.pass_threshold is not None or policy.missing == "fail"
-        )
+        return bool(self.guards) or policy.pass_threshold is not None or policy.missing == "fail"
 
     def is_for_people(self, name: str) -> bool:
         """Whether a person has a say in every answer to a criterion, or in every overall result."""

@@ -270,8 +270,10 @@ class AnswerSource:
             seat.outages.replied()
             seat.outages.proven = seat.outages.proven or partial(self._ask_again, account, request, evidence)
         account.meter.record(judge, reply)
+        # A refusal names the model as well as an answer does.
+        is_named = reply.model is not None or any(isinstance(outcome, Answer) for outcome in reply.outcomes)
         reply.model = reply.model or judge.name
-        if reply.model != seat.model and any(isinstance(outcome, Answer) for outcome in reply.outcomes):
+        if is_named and reply.model != seat.model:
             if seat.model and (judge, reply.model) not in account.models:
                 self._notify(f"{judge.name} answered as {seat.model}, and now as {reply.model}.")
             self._learn(judge, seat, reply.model)

@@ -23,6 +23,17 @@ _INLINE_CODE = re.compile(r"-[a-z]*[cmeErp]|--eval|--print")
 
 def anchored(command: str, folder: Path) -> str:
     """Only what is run gets a full path. Any other word may name a file to write, and the project's own must not be."""
+    return _rewritten(command, folder, set())
+
+
+def programs_of(command: str, folder: Path) -> set[Path]:
+    """The files beside the challenge that the command runs."""
+    found: set[Path] = set()
+    _rewritten(command, folder, found)
+    return found
+
+
+def _rewritten(command: str, folder: Path, programs: set[Path]) -> str:
     interpreter, follows_flag, is_settled, is_target, has_moved = "", False, False, False, False
 
     def visit(token: re.Match[str]) -> str:
@@ -43,6 +54,9 @@ def anchored(command: str, folder: Path) -> str:
             is_settled = is_here or not (_PREFIX.fullmatch(word) or (interpreter and follows_flag))
         # After a `cd`, a name means a file in that folder.
         has_moved, follows_flag = word == "cd", word.startswith("-")
-        return shlex.quote(str((folder / word).absolute())) if is_here else token[0]
+        if not is_here:
+            return token[0]
+        programs.add(folder / word)
+        return shlex.quote(str((folder / word).absolute()))
 
     return _TOKEN.sub(visit, command)

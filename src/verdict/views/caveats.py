@@ -45,7 +45,7 @@ def edits(yardstick: Yardstick) -> Iterator[tuple[str, list[str]]]:
     if paths := yardstick.evaluator_changes:
         yield "This change edits the evaluator", paths[:_NAMED] + ["…"] * (len(paths) > _NAMED)
     if yardstick.conditions_changed:
-        yield "This change edits the challenge's settings", []
+        yield "This change edits the challenge's settings or its program", []
 
 
 def details(each: CriterionDiff) -> list[tuple[str, str]]:

@@ -149,7 +149,8 @@ def remarks_on_method(diff: Diff) -> list[str]:
     if checked := diff.confirmation:
         flips = count(checked.flips, "flipped row")
         found.append(
-            f"{flips} asked {checked.repeats} more times: {checked.unstable:,} unstable, which no gate counts."
+            f"{flips} asked {checked.repeats} more times: {checked.unstable:,} unstable, "
+            "which `regressed` does not count. The readings keep the first answers."
         )
         if checked.losing:
             found.append(

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, cast
 from msgspec import Meta, Struct
 
 from verdict.comparison.diff import Diff, Difference, Kind, Trend
+from verdict.comparison.gate import yardstick_reasons
 from verdict.comparison.runs import Run
 from verdict.comparison.unchecked import Coverage, Unchecked, list_unchecked
 from verdict.rubrics.parts import Identifier
@@ -74,6 +75,8 @@ class ComparisonNumbers(Request):
     """Less what was accepted."""
     accepted: Count = 0
     """The rows and other findings that the lock lets through."""
+    yardstick_findings: Count | None = None
+    """What fails on the cases as an earlier commit had them. None if no commit was looked at."""
     unguarded: list[Identifier] = []  # noqa: RUF012 (msgspec copies it)
     """Only in what release 0.1 reported."""
 
@@ -154,4 +157,5 @@ def comparison_numbers(diff: Diff) -> ComparisonNumbers:
         diff.coverage,
         len(diff.accepted)
         + sum(row.excused == "accepted" for case in diff.cases for row in case.rows.values()),
+        len(yardstick_reasons(diff)) if diff.yardstick else None,
     )

@@ -42,6 +42,13 @@ def weigh_evidence(call: Call, environment: Row, name: str, version_id: str) -> 
             return Evidence(
                 f"The latest comparison on {file} {flaw}. Run: {command.format(shlex.quote(file))}", record
             )
+    # A report that did not look back cannot overturn one that did.
+    for file, report in _latest_by_file([each for each in whole if _findings(each) is not None]).items():
+        if _findings(report):
+            again = f"{command.format(shlex.quote(file))} --yardstick COMMIT --accept"
+            return Evidence(
+                f"It failed on {file} as an earlier commit had it. If that is meant, run: {again}", record
+            )
     if not latest or (record and record.case_file not in latest):
         file = (
             f"on {record.case_file}, which admitted that" if record else "on a whole file of labelled cases"
@@ -141,6 +148,10 @@ def _counts(report: Report) -> bool:
     return is_labelled and not any(run.filtered for run in runs)
 
 
+def _findings(report: Report) -> int | None:
+    return report.comparison.yardstick_findings if report.comparison else None
+
+
 def _flaws(report: Report) -> Iterator[str]:
     run, comparison = report.run, report.comparison
     if (comparison or run).coverage is None:
@@ -159,8 +170,10 @@ def _flaws(report: Report) -> Iterator[str]:
     for name, each in comparison.criteria.items():
         if each.metric_fell is None and each.regressed > each.fixed:
             yield f"regressed more than it fixed on {name}"
-        elif each.reading == "worse" or each.metric_fell:
+        elif each.reading == "worse":
             yield f"is worse on {name}"
+        elif each.metric_fell:
+            yield f"lost on the metric of {name}, or paid for it with balanced accuracy"
 
 
 def _labelled(report: Report) -> dict[str, int]:
