@@ -75,6 +75,25 @@ def test_deleting_a_run_in_progress_stops_the_paying(project, judge):
     assert b"my card" not in stored(project)
 
 
+def test_also_while_it_waits_and_the_answers_on_their_way_are_kept(project, judge):
+    project.write("v1.yaml", RUBRIC + "  - {id: other}")
+    project.write("cases.jsonl", MANY)
+    judge.set(latency_ms=3000)
+    with project.start(*RUN, "--concurrency", 4) as running:
+        wait_until(lambda: judge.stats["inflight"] == 4)
+        project.run("runs", "delete", "latest")
+        assert "The run was deleted" in running.communicate()[1]
+    assert project.json(*RUN, "--dry-run")["judge_calls"] == 200 - judge.requests >= 192
+
+    judge.set(latency_ms=0, outage=[0, 600, 502])
+    with project.start(*RUN) as running:
+        assert "is not answering" in running.stderr.readline()
+        project.run("runs", "delete", "latest")
+        judge.set(outage=None)
+        assert "The run was deleted" in running.communicate()[1]
+    assert judge.requests < 20
+
+
 def test_cancelling_stops_the_paying_and_keeps_the_answers(project, judge):
     project.write("cases.jsonl", MANY)
     judge.set(latency_ms=50)

@@ -24,6 +24,20 @@ def test_a_long_one_stops_the_run_and_keeps_its_answers(project, judge, status, 
     assert project.json(*RUN)["judge_calls"] <= 750
 
 
+def test_refusals_are_an_outage_too(project, judge):
+    project.write("cases.jsonl", MANY[:100])
+    judge.set(outage=[0, 10, 503])
+    assert project.json(*RUN)["errors"] == 0
+    # Longer than the run's patience, and far shorter than six tries for each case in turn.
+    judge.set(outage=[5, 60, 429])
+    assert "has not answered" in project.run(*RUN, "--rerun", code=3, env={"VERDICT_OUTAGE": "1"}).stderr
+
+
+def test_a_file_may_start_with_cases_that_always_fail(project):
+    project.write("cases.jsonl", [*({"input": f"{i} [[fault:500]]"} for i in range(3)), *MANY[:5]])
+    assert project.json(*RUN, "--concurrency", 1, env={"VERDICT_OUTAGE": "1"})["errors"] == 3
+
+
 def test_cases_that_always_fail_are_no_outage(project):
     project.write("cases.jsonl", [*MANY[:20], *({"input": f"{i} [[fault:500]]"} for i in range(20))])
     for _ in range(2):

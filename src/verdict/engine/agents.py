@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from verdict.core.errors import Unavailable
 from verdict.core.processes import Finished, run_process
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
@@ -72,11 +73,12 @@ class CommandAgent(Judge):
     is_model = False
 
     def __init__(
-        self, command: str, folder: Path, timeout: float, skills: Sequence[Skill], concurrency: int | None
+        self, command: str, folder: Path, timeout: float, skills: Sequence[Skill], access: Access
     ) -> None:
         self._command, self._folder, self._timeout = anchored(command, folder), folder.absolute(), timeout
         self._files = {skill.id: skill.agent_files for skill in skills}
-        self._threads = ThreadPoolExecutor(concurrency or COMMANDS_AT_ONCE)
+        self._threads = ThreadPoolExecutor(access.concurrency or COMMANDS_AT_ONCE)
+        self._access = access
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
         skill_id = questions[0].id.partition("#")[0]
@@ -96,6 +98,8 @@ class CommandAgent(Judge):
         return ask
 
     def _run(self, skill_id: str, task: str, stop: threading.Event) -> Finished:
+        if self._access.is_halted:
+            raise Unavailable("The run has stopped")
         with TemporaryDirectory(prefix="verdict-", ignore_cleanup_errors=True) as scratch:
             skill, work = Path(scratch, "skill"), Path(scratch, "work")
             write_files(self._files.get(skill_id, {}), skill, runnable=True)

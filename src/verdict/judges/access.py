@@ -58,6 +58,7 @@ class Access:
     concurrency: int | None = None
     environment: Mapping[str, str] = field(default_factory=lambda: os.environ)
     transports: "dict[str, Transport]" = field(default_factory=dict)
+    is_halted: bool = False
 
     def transport(self, url: str) -> "Transport":
         from yarl import URL
@@ -71,7 +72,7 @@ class Access:
     def seconds(self, variable: str, default: int) -> float:
         given = self.environment.get(variable) or str(default)
         if not given.replace(".", "", 1).isdecimal() or not float(given):
-            raise InputError(f"{variable} is {quoted(given)}", hint="Give a number of seconds.")
+            raise InputError(f"{variable} is {quoted(given)}", hint="Give a number of seconds, above 0.")
         return float(given)
 
     def require_allowed(self, url: str) -> None:
@@ -87,6 +88,7 @@ class Access:
             )
 
     def halt(self) -> None:
+        self.is_halted = True
         for transport in self.transports.values():
             transport.halt()
 

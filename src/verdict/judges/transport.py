@@ -19,6 +19,8 @@ ATTEMPTS = {Remedy.RETRY: 4, Remedy.SLOW_DOWN: 6, Remedy.RETRY_ONCE: 2, Remedy.S
 FIRST_DELAY = 0.25
 # After this many cases fail in a row, retrying would only multiply the wait and the load.
 HOPELESS_STREAK = 32
+# Refused calls take turns in a shrinking number of places, so counting their attempts could take minutes.
+HOPELESS_SECONDS = 8.0
 
 
 class Transport:
@@ -28,6 +30,8 @@ class Transport:
         self._connections = Connections(timeout)
         self._successes = 0
         self._failure_streak = 0
+        self._refused_since: float | None = None
+        self._in_flight = 0
         self._halted = asyncio.Event()
 
     async def post(self, body: bytes, headers: Mapping[str, str]) -> bytes:
@@ -41,7 +45,7 @@ class Transport:
                     result = await self._attempt(body, headers)
                     if isinstance(result, bytes):
                         self._successes += 1
-                        self._failure_streak = 0
+                        self._failure_streak, self._refused_since = 0, None
                         limiter.succeeded()
                         return result
                     attempts += 1
@@ -65,11 +69,14 @@ class Transport:
         if self._halted.is_set():
             raise Unavailable("The run has stopped")
         attempt_started.set(time.time())
+        self._in_flight += 1
         try:
             status, reply_headers, content = await self._connections.request("POST", self._url, headers, body)
         except NoReply as error:
             hint = "Check the address and the network, then run again." if error.never_connected else None
             return HttpFailure(Remedy.RETRY_ONCE if error.timed_out else Remedy.RETRY, str(error), hint=hint)
+        finally:
+            self._in_flight -= 1
         is_success = 200 <= status < 300
         if is_success and b'"error"' not in content:
             return content
@@ -88,7 +95,7 @@ class Transport:
         if (failure.retry_after or 0) > MAX_WAIT:
             hint = f"It asks for a wait of {failure.retry_after:,.0f} s. Run again then."
             raise self._unavailable(failure.reason, hint)
-        if attempts >= ATTEMPTS[failure.remedy] or self._failure_streak >= HOPELESS_STREAK:
+        if attempts >= ATTEMPTS[failure.remedy] or self._is_hopeless(failure):
             # An address that has never answered is wrong, rather than down.
             if failure.hint and not self._successes:
                 raise self._unavailable(failure.reason, failure.hint)
@@ -101,6 +108,14 @@ class Transport:
             delay = max(failure.retry_after * random.uniform(1, 1.1), delay if attempts > 1 else 0)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._halted.wait(), delay)
+
+    def _is_hopeless(self, failure: HttpFailure) -> bool:
+        if failure.remedy is Remedy.SLOW_DOWN:
+            self._refused_since = self._refused_since or time.monotonic()
+            waited = time.monotonic() - self._refused_since
+            if not self._in_flight and waited > HOPELESS_SECONDS + 2 * (failure.retry_after or 0):
+                return True
+        return self._failure_streak >= HOPELESS_STREAK
 
     def _unavailable(self, reason: str, hint: str | None) -> Unavailable:
         return Unavailable(f"The judge at {self._url.origin()} cannot be used: {reason}", hint=hint)

@@ -133,7 +133,7 @@ class Trial:
             self.folder,
             conditions.timeout,
             [side.skill for side in sides if side],
-            access.concurrency,
+            access,
         )
 
 

@@ -52,6 +52,9 @@ class Database:
         if not self._connection.in_transaction:
             self.execute("BEGIN")
 
+    def drop_snapshot(self) -> None:
+        self._connection.commit()
+
     def compact(self) -> None:
         """Give free pages back to the disk. Writing the file anew also leaves no trace of what was deleted."""
         self._connection.commit()

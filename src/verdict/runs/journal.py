@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 from verdict.core.errors import Unavailable
 from verdict.runs.store import Store
@@ -15,19 +16,22 @@ PATIENCE = 25
 class RunDeleted(Unavailable):
     """Someone deleted a run while it was being made."""
 
+    def __init__(self) -> None:
+        super().__init__("The run was deleted, so it has stopped")
+
 
 class Journal:
     """With a slow judge each answer is committed almost at once; with an instant one, hundreds at a time."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, stop: Callable[[Exception], None]) -> None:
+        """`stop` is told when going on would buy answers that nobody wants, or that cannot be kept."""
+        self._store, self._stop = store, stop
         self.sheets: list[int] = []
         """Those of the runs that are being made."""
         self._answers: dict[tuple[int, str], Kept] = {}
         self._results: list[tuple[int, int, bytes]] = []
         self._delay = 0.0
         self._timer: asyncio.TimerHandle | None = None
-        self._failure: Exception | None = None
 
     def add_answer(self, question: int, evidence: str, kept: Kept) -> None:
         self._answers[question, evidence] = kept
@@ -57,17 +61,22 @@ class Journal:
                 self._store.runs.insert_results(self._results)
         self._answers, self._results = {}, []
         if not is_wanted:
-            raise RunDeleted("The run was deleted, so it has stopped")
+            self._stop(RunDeleted())
         self._delay = min(MAX_DELAY, PATIENCE * (time.perf_counter() - started))
 
+    async def watch(self) -> None:
+        """A run that is waiting commits nothing, and would not otherwise learn that it was deleted."""
+        while True:
+            await asyncio.sleep(MAX_DELAY)
+            self._store.database.drop_snapshot()
+            if not all(map(self._store.runs.has_sheet, self.sheets)):
+                self._stop(RunDeleted())
+
     def _schedule(self) -> None:
-        if self._failure:
-            # Going on would buy answers that cannot be kept.
-            raise self._failure
         self._timer = asyncio.get_running_loop().call_later(self._delay, self._commit_on_time)
 
     def _commit_on_time(self) -> None:
         try:
             self.commit()
         except Exception as error:  # A timer has no caller to raise to.
-            self._failure = error
+            self._stop(error)

@@ -10,6 +10,7 @@ from verdict.rubrics.answers import Failure
 
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 4.0
+MAX_BAD_CASES = 8
 
 Call = Callable[[], Awaitable[Reply]]
 
@@ -32,11 +33,18 @@ class OutageWatch:
         self._replies += 1
         self._failing.clear()
 
-    async def persist(self, call: Call, failed: Reply, evidence_digest: str) -> Reply:
-        """The reply to a call that has used up its retries. Raises Unavailable if the judge stays down."""
+    def failed(self, evidence_digest: str) -> None:
         if not self._failing:
             self._since = time.monotonic()
         self._failing.add(evidence_digest)
+
+    @property
+    def could_be_the_cases(self) -> bool:
+        """Whether a judge that has answered nothing yet should be tried on further cases."""
+        return not self.proven and len(self._failing) <= MAX_BAD_CASES
+
+    async def persist(self, call: Call, failed: Reply) -> Reply:
+        """The reply to a call that has used up its retries. Raises Unavailable if the judge stays down."""
         replies = self._replies
         # Lets the calls that failed at about the same time be counted.
         await asyncio.sleep(FIRST_PAUSE)

@@ -39,8 +39,8 @@ class Spending:
         return not (self.rerun or self.offline or self.dry_run)
 
 
-class ModelUnknown(Exception):
-    """There is a stored answer, but no call has yet shown whether its model still answers."""
+class NotYet(Exception):
+    """The case must wait for other calls to show which model answers, or whether the judge is up."""
 
 
 class BudgetSpent(Unavailable):
@@ -103,7 +103,7 @@ class AnswerSource:
         self._calls = 0
         self._counted: set[tuple[int, str]] = set()
         self._asked_again: Counter[str] = Counter()
-        self._pass = 1
+        self._pass, self._is_alone = 1, False
 
     async def seat(self, judge: Judge, *, lazily: bool) -> None:
         """Unless `lazily`, a missing key shows now, before any other judge is paid."""
@@ -114,8 +114,8 @@ class AnswerSource:
         elif asks_nothing:
             self._trust(judge, seat)
 
-    def start_batch(self) -> None:
-        self._pass = 1
+    def start_batch(self, *, is_alone: bool) -> None:
+        self._pass, self._is_alone = 1, is_alone
 
     def next_pass(self, *, trust_stored: bool) -> None:
         self._pass += 1
@@ -203,7 +203,7 @@ class AnswerSource:
     ) -> dict[int, Outcome]:
         """Ask an answered question again. The new answers count only where the old no longer do."""
         if self._pass == 1:
-            raise ModelUnknown
+            raise NotYet
         judge, seat = request.judge, self._seats[request.judge]
         async with seat.turn:
             if not self._needs_check(judge, histories[0]):
@@ -216,7 +216,7 @@ class AnswerSource:
                 self._compare(judge, histories[0], reply.outcomes[0])
             if self._needs_check(judge, histories[0]):
                 seat.failed_checks += 1
-                raise ModelUnknown
+                raise NotYet
         fresh = {}
         for place, outcome in enumerate(reply.outcomes):
             if not self._usable(seat, histories[place]):
@@ -265,7 +265,11 @@ class AnswerSource:
             await self._start(judge, seat)
         reply = await request.send(evidence)
         if reply.may_pass:
-            reply = await seat.outages.persist(partial(request.send, evidence), reply, evidence.digest)
+            seat.outages.failed(evidence.digest)
+            if self._pass == 1 and not self._is_alone and seat.outages.could_be_the_cases:
+                self._calls -= 1
+                raise NotYet
+            reply = await seat.outages.persist(partial(request.send, evidence), reply)
         if not reply.may_pass:
             seat.outages.replied()
             seat.outages.proven = seat.outages.proven or partial(self._ask_again, account, request, evidence)

@@ -17,7 +17,7 @@ from verdict.judges.base import Judge
 from verdict.judges.limiter import CEILING
 from verdict.rubrics.answers import Outcome
 from verdict.runs.journal import Journal
-from verdict.runs.reuse import Account, AnswerSource, BudgetSpent, ModelUnknown, Spending
+from verdict.runs.reuse import Account, AnswerSource, BudgetSpent, NotYet, Spending
 from verdict.runs.store import Store
 from verdict.runs.stored_answers import encode_answer
 
@@ -69,7 +69,7 @@ class Job:
 class Runner:
     def __init__(self, store: Store, access: Access, spending: Spending, observer: Observer) -> None:
         self._access, self._observer = access, observer
-        self._journal = Journal(store)
+        self._journal = Journal(store, self._stop)
         self._source = AnswerSource(
             store, self._journal, spending, observer.note, access.seconds("VERDICT_OUTAGE", 60)
         )
@@ -91,13 +91,14 @@ class Runner:
         With `trust_stored`, no call is made just to learn today's model.
         """
         self._journal.sheets = [job.sheet for job in jobs if job.sheet]
+        watching = asyncio.create_task(self._journal.watch())
         try:
             for job in jobs:
                 for judge in job.engine.judges:
                     await self._source.seat(judge, lazily=trust_stored)
             self._observer.begin(size)
             for cases in batches:
-                self._source.start_batch()
+                self._source.start_batch(is_alone=size == 1)
                 await self._pass(((*each, jobs) for each in cases()), size)
                 while put_off := self._put_off:
                     self._put_off = {}
@@ -106,9 +107,17 @@ class Runner:
                         ((*each, left) for each in cases() if (left := put_off.get(each[0], []))), size
                     )
         finally:
+            watching.cancel()
             self._observer.end()
             self._journal.commit()
             self._source.explain()
+        if self._stopped:
+            raise self._stopped
+
+    def _stop(self, error: Exception) -> None:
+        self._stopped = self._stopped or error
+        if not isinstance(error, BudgetSpent):
+            self._access.halt()
 
     async def _pass(self, work: Iterator[tuple[int, Case, int, Sequence[Job]]], size: int) -> None:
         count = min(size, self._access.concurrency or CEILING)
@@ -146,9 +155,7 @@ class Runner:
                     # Stored answers never wait, and commits and Ctrl-C need their turn.
                     await asyncio.sleep(0)
         except Exception as error:
-            self._stopped = self._stopped or error
-            if not isinstance(error, BudgetSpent):
-                self._access.halt()
+            self._stop(error)
             raise
 
     async def _judge(self, position: int, case: Case, size: int, jobs: Sequence[Job]) -> None:
@@ -161,7 +168,7 @@ class Runner:
                 )
                 try:
                     outcomes = await job.engine.judge(case, source, job.known and job.known(position))
-                except ModelUnknown:
+                except NotYet:
                     self._put_off.setdefault(position, []).append(job)
                 except Unavailable as error:
                     if case.private and "HTTP" in error.message:
