@@ -154,6 +154,20 @@ def test_ignored_files_and_secrets_are_left_out_and_named(folder):
     folder.run("version", "verify")
 
 
+def test_so_are_they_in_a_repository_inside_the_skill(folder):
+    folder.write("skill/SKILL.md", "---\nname: a\ndescription: b\n---\n")
+    folder.write(".gitignore", "*.pem")
+    for name in (".gitignore", "token.txt", "keys/k.pem", "kept.md"):
+        folder.write(f"skill/vendor/{name}", "token.txt")
+    folder.git("init")
+    folder.git("init", "skill/vendor")
+    assert folder.json("version", "show", "skill")["files"] == [
+        "SKILL.md",
+        "vendor/.gitignore",
+        "vendor/kept.md",
+    ]
+
+
 def test_a_skill_that_git_ignores_as_a_whole_keeps_its_files(folder):
     folder.write("skill/SKILL.md", "---\nname: a\ndescription: b\n---\n")
     for name in (".env", "notes.txt"):
