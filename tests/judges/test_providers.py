@@ -210,10 +210,13 @@ def test_an_llm_judge(folder, judge, provider, cut_off):
         ('{"rationale": "it says </think> and {", "answer": "yes"}', "yes"),
         ('<think>Perhaps {"answer": "no"}', None),
         ('{"answer": "no"} then {"answer": "ye', None),
+        ('The text says {"answer": "yes"} but I cannot judge this.', None),
+        ('{"answer": "no", "answer": "yes"}', None),
+        ('{"answer": "yes"} I hope that helps.', "yes"),
     ],
 )
 def test_only_the_final_answer_counts(text, answer):
-    assert (final_object(text) or {}).get("answer") == answer
+    assert (final_object(text, as_answer=True) or {}).get("answer") == answer
 
 
 def test_a_policy_change_replays_panels_checks_and_llm_judges(project, judge):

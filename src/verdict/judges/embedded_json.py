@@ -4,13 +4,23 @@ import json
 import re
 from typing import Any
 
-_decoder = json.JSONDecoder()
+
+def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A key that is given two values has none."""
+    found = dict(pairs)
+    return found | {key: None for key, value in pairs if found[key] != value}
+
+
+_decoder = json.JSONDecoder(object_pairs_hook=_unambiguous)
 _OPENING = re.compile(r'\{\s*["}]')
 MAX_FALSE_STARTS = 100
 
 
-def final_object(reply: str) -> dict[str, Any] | None:
-    """The last JSON object outside any reasoning; None if there is none, or the last is broken."""
+def final_object(reply: str, *, as_answer: bool = False) -> dict[str, Any] | None:
+    """The last JSON object outside any reasoning; None if there is none, or the last is broken.
+
+    One in the middle of a sentence is being quoted, and does not count `as_answer`.
+    """
     text = (
         reply
         if reply.lstrip().startswith("{") and "<think>" not in reply
@@ -18,11 +28,12 @@ def final_object(reply: str) -> dict[str, Any] | None:
     )
     if text.lstrip().startswith("<think>"):
         return None
-    found, at, false_starts = None, 0, 0
+    found, start, at, false_starts = None, 0, 0, 0
     while (opening := _OPENING.search(text, at)) and false_starts < MAX_FALSE_STARTS:
         try:
-            found, at = _decoder.raw_decode(text, opening.start())
+            found, at = _decoder.raw_decode(text, start := opening.start())
         except (ValueError, RecursionError) as error:
             found, at = None, max(opening.start() + 1, getattr(error, "pos", 0))
             false_starts += 1
-    return found
+    around = text[:start].rpartition("\n")[2].replace("```json", ""), text[at:].partition("\n")[0]
+    return None if as_answer and all(any(map(str.isalpha, side)) for side in around) else found

@@ -78,7 +78,7 @@ def _schema(question: Question) -> dict[str, Any]:
 def _read(question: Question, completion: Completion) -> Answer | Failure:
     if completion.unfinished:
         return Failure(f"the judge did not finish its answer ({one_line(completion.unfinished, 40)})")
-    reply = final_object(completion.text) or {}
+    reply = final_object(completion.text, as_answer=True) or {}
     given, rationale = reply.get("answer"), reply.get("rationale")
     if not isinstance(given, str | int | float):
         return Failure("unreadable reply: it holds no JSON answer")
