@@ -332,6 +332,29 @@ def test_a_percentage_is_a_label_only_where_it_can_mean_one_thing(top, value):
     assert plan.items[0].measure.label("15%") == value
 
 
+def test_in_a_tsv_file_that_was_written_without_quoting_quotes_are_text(read):
+    texts = ['"Great service"', 'She said "hi"', '"Hello" she said']
+    cases = read("c.tsv", "input\tteam\n" + "".join(f"{text}\tbilling\n" for text in texts))
+    assert [case.inputs[0].text for case in cases] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("c.csv", "my card,billing,private"),
+        ("c.csv", '{"input": "my card", "private": true}'),
+        ("c.yaml", "- input: *card\n  private: true"),
+        ("c.yaml", "- input: !card x\n  private: true"),
+    ],
+)
+def test_a_file_that_cannot_be_read_does_not_show_a_private_case(faults, name, content):
+    assert "card" not in faults(name, content)
+
+
+def test_a_label_outside_expected_draws_a_warning(read):
+    assert "`team` is not read as a label" in read("c.jsonl", '{"input": "a", "team": "billing"}').warnings[0]
+
+
 def test_stray_quotes_do_not_join_the_rows_of_a_tsv_file(read, faults):
     rows = 'id\tinput\tteam\na\t"Broken\tbilling\nb\tLate\tNone\nc\tMy screen is 27"\t007\nd\tHi\tNone\n'
     assert "c.tsv:2: a cell starts with a quote that ends at line 4" in faults("c.tsv", rows)

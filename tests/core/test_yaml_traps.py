@@ -34,6 +34,7 @@ version: 2 #second
 criteria: #all of them
   - id: a #first
     name: Is it late? # A comment
+    #threshold: 1
     description: "Order #4411" #quoted
     weight: 2 #heavy
     judge:
@@ -53,6 +54,9 @@ criteria: #all of them
         ("input: Order #4411 was charged twice", "c.yaml:2: the text is cut"),
         ("input: 2 #items are missing", "c.yaml:2: the text is cut"),
         ("input:\n    subject: Order #4411", "c.yaml:3: the text is cut"),
+        ("input: Please refund my order\n    #4411 as it never came", "c.yaml:2: the text is cut"),
+        ("input: Order # 4411 is late", "c.yaml:2: the text is cut"),
+        ("input: One\x85    two", "c.yaml:2: the text holds an invisible line break"),
         ("{input: Hello, my parcel is lost}", "c.yaml:2: inside { }, a comma"),
     ],
 )
@@ -61,6 +65,12 @@ def test_so_is_a_case(project, judge, case, message, start):
     project.write("c.yaml", f"{start}- input: Café 📦 # fine\r\n- {case}\r\n".encode())
     assert message in project.run("run", "-r", "v1.yaml", "-d", "c.yaml", code=2).stderr
     assert judge.requests == 0
+
+
+def test_a_phone_number_in_a_json_input_stays_text(project):
+    project.write("c.yaml", "- input: {phone: +4412345, zip: 01234, change: +5}")
+    project.run("run", "-r", "v1.yaml", "-d", "c.yaml")
+    assert '{"phone":"+4412345","zip":"01234","change":5}' in project.run("runs", "export", "latest").stdout
 
 
 def test_what_was_committed_keeps_its_id(project):

@@ -35,6 +35,7 @@ class CaseChecker:
         self._labels_are_answers = labels_are_answers
         self._readable: set[tuple[str, Value]] = set()
         self._unmatched: Counter[str] = Counter()
+        self._astray: set[str] = set()
         self.labelled: set[str] = set()
         self.names = InputNames(
             [plan.rubric for plan in named_by], are_evaluators=labels_are_answers, only_warns=is_subject
@@ -57,6 +58,10 @@ class CaseChecker:
                 faults.append("one criterion is labelled twice, in different letter case; keep one")
             case.expected = respelt
             faults += self._label_faults(case)
+        if case.extra:
+            self._astray.update(
+                name for name in self.measures if name in case.extra and name not in case.expected
+            )
         faults += self.names.faults(case)
         for validate in self._validators:
             found = (validate(each.data, not case.private) for each in case.inputs if each.type == "json")
@@ -90,4 +95,7 @@ class CaseChecker:
             f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
             + suggest(name, self.measures)
             for name, cases in self._unmatched.most_common(10)
+        ] + [
+            f'The key `{name}` is not read as a label. To label a case, write "expected": {{"{name}": …}}.'
+            for name in sorted(self._astray - {"name", "note", "kind"})
         ]

@@ -87,6 +87,7 @@ class Dataset:
         """How its cases were filtered, if they were."""
         self.files: set[Path] = set()
         """All that it was read from."""
+        self.file: Path | None = None
         self.size = 0
         self.warnings: list[str] = []
         self._all, self._judged = hashlib.sha256(), hashlib.sha256()
@@ -161,7 +162,7 @@ def read_cases(
     reader = RecordReader(folder, project if folder.is_relative_to(project) else folder)
     with _records(path, options, table, is_working=is_working) as records:
         dataset = _collect(str(path), Dataset(path.name), records, reader, checker, selection)
-    dataset.files = {path, *reader.files}
+    dataset.file, dataset.files = path, {path, *reader.files}
     dataset.warnings += table.warnings()
     unlabelled = [name for name in checker.measures if name not in checker.labelled]
     if table.unused_columns and unlabelled:

@@ -20,6 +20,7 @@ Records = Iterator[tuple[int, Any]]
 
 TOO_LARGE = f"the case is larger than the limit of {MAX_CASE // MB} MB; shorten or split it"
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+_PHONE_NUMBER = re.compile(r"\+[0-9]{7,}")
 _SPACE = re.compile(r"\s*")
 
 
@@ -164,10 +165,18 @@ def _cut_lines(case: Node) -> list[int | None]:
     return [given.line] if given and given.is_cut else list(case.cut_lines())
 
 
+def _as_data(node: Node) -> Any:
+    if isinstance(node.value, dict):
+        return {name: _as_data(child) for name, child in node.value.items()}
+    if isinstance(node.value, list):
+        return [_as_data(child) for child in node.value]
+    return node.text if _PHONE_NUMBER.fullmatch(node.text or "") else node.value
+
+
 def _as_typed(node: Node, key: str = "") -> Any:
     """Plain values, except that outside JSON data `1.10` stays as it was typed."""
     if key == "data" or (key == "input" and node.text is None):
-        return node.plain()
+        return _as_data(node)
     if isinstance(node.value, dict):
         return {name: _as_typed(child, name) for name, child in node.value.items()}
     if isinstance(node.value, list):

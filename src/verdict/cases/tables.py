@@ -1,6 +1,7 @@
 """Records from CSV, TSV and xlsx, as people save them: any separator, a title above, empty rows between."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,11 +14,14 @@ from verdict.cases.records import BadRecord
 from verdict.cases.workbooks import BrokenCell, Sheet, open_sheets
 from verdict.core.errors import InvalidFile, suggest
 from verdict.core.text import count, quoted
+from verdict.rubrics.measures import fold
 
 Rows = Iterator[tuple[int, list[str]]]
 
 _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_SEARCH = 25
+_QUOTING = re.compile(r'""|(?:^|\t)"[^"\t]*+(?:\t|$)')
+_LONE_QUOTE = re.compile(r'[^\t]"[^\t\r\n]')
 _FIELDS = {
     name.casefold(): name
     for name in (
@@ -51,10 +55,12 @@ class TableReader:
         self.unused_columns: list[str] = []
         self._field_columns: set[int] = set()
         self._sheet: Sheet | None = None
+        self._has_plain_quotes = False
 
     def from_text(self, file: TextIO, *, tabs_first: bool) -> Records:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CASE))
         separators = sorted(_SEPARATORS, key=lambda each: each != "\t") if tabs_first else _SEPARATORS
+        self._has_plain_quotes = tabs_first and _has_plain_quotes(file)
         starts = {
             separator: self._start(file, separator, is_padded=separator != "\t") for separator in separators
         }
@@ -106,7 +112,10 @@ class TableReader:
         """Without the header's `width` this is only a look for the header, which no fault stops."""
         file.seek(0)
         lines = iter(lambda: file.readline(2 * MAX_CASE), "")
-        reader = csv.reader(lines, delimiter=separator, strict=bool(width), skipinitialspace=is_padded)
+        quote = None if separator == "\t" and self._has_plain_quotes else '"'
+        reader = csv.reader(
+            lines, delimiter=separator, quotechar=quote, strict=bool(width), skipinitialspace=is_padded
+        )
         line = 1
         try:
             for row in reader:
@@ -154,7 +163,13 @@ class TableReader:
             return InvalidFile.at(self._name, None, "the file is empty", hint="Add a header row and a case.")
         widest = max(rows, key=lambda row: sum(map(bool, row)))
         wanted = " or ".join(map(quoted, self._input_headers))
-        message = f"no column is headed {wanted}; found {', '.join(map(quoted, widest[:12]))}"
+        if rows[0][0].lstrip().startswith(("{", "[{")):
+            return InvalidFile.at(
+                self._name, 1, "this is JSON, and no table", hint="Name the file .jsonl or .json."
+            )
+        may_be_private = any(fold(cell) in ("private", "true", "yes") for cell in widest)
+        found = "" if may_be_private else f"; found {', '.join(map(quoted, widest[:12]))}"
+        message = f"no column is headed {wanted}{found}"
         return InvalidFile.at(
             self._name, 1, message, hint="Name the column that holds the text: --column input=HEADER."
         )
@@ -227,7 +242,9 @@ class TableReader:
         for at, key in targets:
             if key == "input" or (key == "text" and not has_input):
                 place, name = fields, "input"
-            elif criterion := self._label_for(key):
+            elif (criterion := self._label_for(key)) and not (
+                EXPORT_MARK in header and f"expected.{key}" in keys
+            ):
                 place, name = labels, criterion
             elif key in ("passed", "human.passed"):
                 place, name = fields, "human.passed"
@@ -251,6 +268,17 @@ class TableReader:
             if key.startswith(prefix):
                 return self._criteria.get(key.removeprefix(prefix), key.removeprefix(prefix))
         return None if key == "id" else self._criteria.get(key)
+
+
+def _has_plain_quotes(file: TextIO) -> bool:
+    """Whether a TSV file shows that it was written without quoting, so that its quotes are text."""
+    found = False
+    for line in iter(lambda: file.readline(2 * MAX_CASE), ""):
+        if '"' in line:
+            if _QUOTING.search(line):
+                return False
+            found = found or bool(_LONE_QUOTE.search(line))
+    return found
 
 
 def _record(row: list[str], fields: dict[str, int], labels: dict[str, int]) -> dict[str, Any] | BadRecord:

@@ -24,7 +24,8 @@ class Sheet:
     def __init__(self, path: Path, name: str, cells: Any) -> None:
         self._path, self._name, self._cells = path, name, cells
         self._markup = SheetMarkup()
-        self._unapplied: dict[int, str] = {}
+        self._unapplied: dict[tuple[int, str], str] = {}
+        """By column and format, the first cell that lost it."""
         self._hidden: list[int] = []
 
     def read_markup(self) -> None:
@@ -63,7 +64,7 @@ class Sheet:
         if hidden := self._hidden:
             lines = ", ".join(map(str, hidden[:10])) + ", …" * (len(hidden) > 10)
             yield f"{self._path}: {count(len(hidden), 'hidden row')} read too ({lines}). Delete any that is no case."
-        for column, example in self._unapplied.items():
+        for (column, _), example in self._unapplied.items():
             if column - self._cells.start[1] in used:
                 yield f"{self._path}:{example}. To keep what the column shows, store it as text."
 
@@ -82,7 +83,7 @@ class Sheet:
             return spell(value)
         if (shown := as_shown(value, code)) is None:
             self._unapplied.setdefault(
-                column, f"{line}: {spell(value)} is read without its format, {quoted(code)}"
+                (column, code), f"{line}: {spell(value)} is read without its format, {quoted(code)}"
             )
         return shown or spell(value)
 

@@ -71,6 +71,8 @@ class DiffFlags(NamedTuple):
             raise click.UsageError(
                 "--report is for rubrics. A skill's evidence is a release: see `verdict skill test`."
             )
+        if flags.junit and flags.junit == flags.html:
+            raise click.UsageError("--junit and --html need a file each.")
         for path, mark in ((flags.junit, JUNIT_MARK), (flags.html, PAGE_MARK)):
             if path:
                 require_room_for_report(path, mark)

@@ -130,6 +130,8 @@ def export(run_id: str, form: str | None, to: Path | None) -> None:
     """Every case with its answers."""
     from verdict.views.exports import write_csv, write_json_lines
 
+    if to and to.suffix.lower() in (".tsv", ".xlsx", ".yaml", ".yml") and not form:
+        raise click.UsageError(f"An export is JSON Lines or CSV. Name it {to.stem}.jsonl or {to.stem}.csv.")
     results = open_run(shared.project().store, run_id, partial=True)
     is_csv = form == "csv" or (form is None and to is not None and to.suffix.lower() == ".csv")
     with exporting(results.store, to) if to else nullcontext(sys.stdout) as out:

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from verdict.core.errors import InvalidFile
 from verdict.core.files import MB
 from verdict.core.text import quoted, spell
-from verdict.core.yaml_traps import CUT_AT_COMMA, Traps
+from verdict.core.yaml_traps import CUT_AT_COMMA, ODD_BREAK, Traps
 
 MAX_DEPTH = 64
 MAX_EXACT_INTEGER = 2**53 - 1
@@ -131,12 +131,10 @@ class YamlReader:
             raise self._fault(line, f"nested more than {MAX_DEPTH} levels deep")
         if kind == "Alias":
             if event.anchor not in self._anchors:
-                raise self._fault(
-                    line, f"`*{event.anchor}` names no anchor; put text that starts with * in quotes"
-                )
+                raise self._fault(line, "a `*` names no anchor; put text that starts with * in quotes")
             return self._anchors[event.anchor]
         if event.tag is not None and not str(event.tag).startswith(("tag:yaml.org,2002:", *_TEXT_TAGS[1:])):
-            raise self._fault(line, f"tags such as {quoted(event.tag)} are not read; put the text in quotes")
+            raise self._fault(line, "tags are not read; put text that starts with ! in quotes")
         node = self._scalar(event, key) if kind == "Scalar" else self._collection(event, depth)
         if node.size > self._limit:
             raise self._fault(line, f"larger than {self._limit // MB} MB once aliases are expanded")
@@ -156,6 +154,8 @@ class YamlReader:
                 raise self._fault(
                     line, "a \\u escape is half of a character; remove or complete it"
                 ) from None
+        if self._traps and self._traps.drops_a_break(event):
+            self.faults.append((line, ODD_BREAK))
         is_text = event.style or event.tag in _TEXT_TAGS
         is_cut = self._traps is not None and self._traps.cuts_at_hash(key, event)
         return Node(text if is_text else _resolve(text), line, text, size=len(text) + 1, is_cut=is_cut)

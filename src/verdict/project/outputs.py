@@ -8,11 +8,14 @@ from typing import TextIO
 
 from verdict.core.errors import InputError
 from verdict.core.files import replacing
+from verdict.project.settings import LOCK_FILE, SETTINGS_FILE
 from verdict.runs.store import Store
 
 # What stands near the top of each kind of report.
-JUNIT_MARK = b"<testsuite"
+JUNIT_MARK = b'<testsuites name="verdict"'
 PAGE_MARK = b"content=\"default-src 'none'; style-src 'unsafe-inline'\""
+
+_JUDGED = "judged"
 
 
 def require_room_for_report(path: Path, mark: bytes) -> None:
@@ -26,19 +29,30 @@ def require_room_for_report(path: Path, mark: bytes) -> None:
 @contextmanager
 def exporting(store: Store, path: Path) -> Iterator[TextIO]:
     """An export is a case file too, so it is replaced only while nobody has edited it or judged its cases."""
-    memo = f"export to {path.resolve()}"
+    memo = _memo(path)
     if _has_content(path):
-        if store.answers.recall(memo) != _digest(path):
-            raise _occupied(path, "is not an untouched export")
-        if any(each.run.dataset == path.name for each in store.runs.newest_first()):
+        if (known := store.answers.recall(memo)) == _JUDGED:
             raise _occupied(path, "is the case file of a run")
+        if known != _digest(path):
+            raise _occupied(path, "is not an untouched export")
     with replacing(path) as file:
         yield file
     if path.is_file():
         store.answers.remember(memo, _digest(path))
 
 
+def mark_judged(store: Store, case_file: Path) -> None:
+    if store.answers.recall(memo := _memo(case_file)) not in (None, _JUDGED):
+        store.answers.remember(memo, _JUDGED)
+
+
+def _memo(path: Path) -> str:
+    return f"export to {path.resolve()}"
+
+
 def _has_content(path: Path) -> bool:
+    if path.name in (LOCK_FILE, SETTINGS_FILE):
+        raise _occupied(path, "is the project's own")
     return path.is_file() and path.stat().st_size > 0
 
 

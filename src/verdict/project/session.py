@@ -24,6 +24,7 @@ from verdict.judges.access import Access
 from verdict.judges.base import Judge
 from verdict.judges.roster import Roster, overridden, repoints, require_repointed
 from verdict.project.options import Options
+from verdict.project.outputs import mark_judged
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
 from verdict.project.results import Results, scorer_for
@@ -206,6 +207,8 @@ class Session:
                 unstored=dataset,
             )
         self.project.store.claims.add(dataset.digest)
+        if dataset.file:
+            mark_judged(self.project.store, dataset.file)
         return CaseSet(self.project.store.cases.add(dataset), *about)
 
     def judge(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 import msgspec
+from msgspec.structs import replace
 
 from verdict.cases.case import Case, to_record
 from verdict.cases.cells import EXACT_INPUTS, RESULT_PREFIXES, guarded
@@ -21,7 +22,8 @@ def write_json_lines(run: Run, plan: Plan, results: Iterable[Judged], out: TextI
     for _, case, verdict in results:
         result = evaluation_of(verdict, plan, run.version_id, run.models, run.mock)
         outputs = {"outputs": [each.text for each in verdict.outputs]} if run.challenge_id else {}
-        out.write(_json(to_record(case) | {"result": result} | outputs) + "\n")
+        record = to_record(replace(case, extra=_own_keys(case)) if case.extra else case)
+        out.write(_json(record | {"result": result} | outputs) + "\n")
 
 
 def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO, cases: Iterable[Case]) -> None:
@@ -51,11 +53,21 @@ def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO, case
         writer.writerow(_cell(row.get(name)) for name in header)
 
 
+def _own_keys(case: Case) -> dict[str, Any]:
+    """Without an earlier export's result. A `result` of the user's own makes room."""
+    extra = dict(case.extra or {})
+    if (result := extra.pop("result", None)) is not None and not (
+        isinstance(result, dict) and "version_id" in result
+    ):
+        extra["result (own)"] = result
+    return extra
+
+
 def _details(case: Case) -> dict[str, Any]:
-    extra = (case.extra or {}).items()
+    extra = _own_keys(case).items()
     tags_are_plain = not any(set(tag) & set(",;[") for tag in case.tags)
     return {
-        **{key: value for key, value in extra if key != "result" and not key.startswith(RESULT_PREFIXES)},
+        **{key: value for key, value in extra if not key.startswith(RESULT_PREFIXES)},
         **{f"expected.{name}": label for name, label in case.expected.items()},
         "id": case.id,
         "split": case.split,
