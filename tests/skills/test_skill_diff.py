@@ -100,7 +100,7 @@ def test_a_crashed_hanging_or_endless_agent_is_that_cases_error_and_leaves_no_pr
     folder.write(
         "agent.sh",
         f"""
-        sleep 300 & echo $! >> {folder / "pids"}
+        setsid sleep 300 & echo $! >> {folder / "pids"}
         case $(cat) in
           crash) echo '{{"priority": "high"}}'; echo It broke >&2; exit 3;;
           hang) sleep 300;;
@@ -130,14 +130,18 @@ def test_a_crashed_hanging_or_endless_agent_is_that_cases_error_and_leaves_no_pr
     wait_until(lambda: not any(map(is_running, pids)))
 
 
-def test_commands_run_in_parallel_and_end_with_the_run(folder):
-    write_model_challenge(folder, model=None, command=f"echo $$ >> {folder / 'pids'}; sleep 300")
+@pytest.mark.parametrize(
+    ("ending", "code"), [(signal.SIGTERM, 130), (signal.SIGHUP, 130), (signal.SIGKILL, -9)]
+)
+def test_commands_run_in_parallel_and_end_with_the_run(folder, ending, code):
+    command = f"(setsid sleep 300 & echo $! >> {folder / 'pids'}); sleep 300"
+    write_model_challenge(folder, model=None, command=command)
     folder.write("pids", "")
     with folder.start(*SKILL_DIFF) as running:
-        wait_until(lambda: len((folder / "pids").read_text().split()) == 6)
-        running.send_signal(signal.SIGTERM)
+        wait_until(lambda: len((folder / "pids").read_text().split()) >= 6)
+        running.send_signal(ending)
         running.communicate()
-    assert running.returncode == 130
+    assert running.returncode == code
     wait_until(lambda: not any(map(is_running, (folder / "pids").read_text().split())))
 
 

@@ -139,6 +139,8 @@ def _launch(command: click.Command) -> None:
     gc.set_threshold(50_000, 20, 100)
     # So that a job that is cancelled saves its answers and ends its agents, as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         # What goes to a file or a pipe is UTF-8 whatever the locale, like every file that Verdict reads.
         encoding = stream.encoding if stream.isatty() else "utf-8"

@@ -2,12 +2,12 @@
 
 import os
 import selectors
-import signal
+import socket
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from verdict.core.text import one_line
 
 MAX_OUTPUT = 10 * MB
 _STDERR_KEPT = 2000
+_KEEPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py")))
 _OUR_SECRETS = ("VERDICT_HUB_KEY", "VERDICT_ADMIN_KEY", "VERDICT_ACTION_", "VERSALIST_API_KEY")
 
 
@@ -51,16 +52,18 @@ def run_process(
     environment: Mapping[str, str] | None = None,
     stop: threading.Event | None = None,
 ) -> Finished:
-    """Run a shell command in a process group of its own, which is killed however it ends."""
+    """Run a shell command under a keeper, which leaves nothing of it behind."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_SECRETS)}
-    with TemporaryFile() as given:
+    lifeline, its_end = socket.socketpair()
+    with TemporaryFile() as given, lifeline, its_end:
         # A file, so that a program that never reads cannot block the writer.
         given.write(stdin.encode())
         given.seek(0)
         started = time.perf_counter()
         with subprocess.Popen(
-            command,
-            shell=True,
+            # The keeper's own limit is for a Verdict that is suspended.
+            [*_KEEPER, str(its_end.fileno()), str(timeout + 1), command],
+            pass_fds=[its_end.fileno()],
             cwd=folder,
             env=inherited | dict(environment or {}),
             stdin=given,
@@ -68,13 +71,14 @@ def run_process(
             stderr=subprocess.PIPE,
             start_new_session=True,
         ) as process:
+            its_end.close()
             try:
                 output, errors, cut_short = _collect(process, timeout, stop)
             finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                lifeline.shutdown(socket.SHUT_WR)
+                reported = lifeline.recv(16)
     texts = output[:MAX_OUTPUT].decode(errors="replace"), errors[-_STDERR_KEPT:].decode(errors="replace")
-    return Finished(process.returncode, *texts, time.perf_counter() - started, cut_short)
+    return Finished(int(reported or process.returncode), *texts, time.perf_counter() - started, cut_short)
 
 
 def _collect(
