@@ -34,7 +34,7 @@ def test_the_id_is_the_same_on_any_system(folder):
     for litter in (".DS_Store", "scripts/__pycache__/go.pyc", ".git/HEAD"):
         folder.write(f"other/{litter}", "litter")
     skill = read_folder(folder / "unix")[0]
-    write_files(thaw_skill(skill.document).files, folder / "pulled")
+    write_files(thaw_skill(skill.document).copies(), folder / "pulled")
     assert (
         skill.id
         == read_folder(folder / "other")[0].id
@@ -95,7 +95,7 @@ def test_a_bundle_cannot_write_outside_its_folder_or_over_itself(paths):
 def test_any_bundle_that_is_accepted_survives_a_round_trip(tmp_path_factory, paths):
     with suppress(InputError):
         skill, parent = thaw_skill(with_paths(*paths)), tmp_path_factory.mktemp("bundle")
-        write_files(skill.files, parent / "skill")
+        write_files(skill.copies(), parent / "skill")
         assert ([each.name for each in parent.iterdir()], read_folder(parent / "skill")[0].id) == (
             ["skill"],
             skill.id,

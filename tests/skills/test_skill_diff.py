@@ -190,3 +190,18 @@ def test_a_command_never_writes_over_the_projects_own_files(triage):
     command = 'cp "$VERDICT_SKILL_DIR/SKILL.md" AGENTS.md && sh agent.sh'
     assert triage.json(*SKILL_DIFF, "--command", command)["decision"]["decision"] == "promote"
     assert (triage / "AGENTS.md").read_text() == "Ours."
+
+
+def test_a_rollout_and_a_fork_get_the_bytes_and_modes_of_a_folder_or_a_commit(folder):
+    command = 'cd "$VERDICT_SKILL_DIR" && [ $(wc -c < table.csv) = 8 ] && ./run'
+    write_model_challenge(folder, count=1, model=None, command=command)
+    for skill in ("triage", "triage-v2"):
+        folder.write(f"skills/{skill}/table.csv", b"\xef\xbb\xbfa,b\r\n")
+        folder.write(f"skills/{skill}/run", """echo '{"priority": "high"}'""")
+        (folder / f"skills/{skill}/run").chmod(0o755)
+    folder.commit()
+    folder.run("fork", "skills/triage-v2", "--to", "fork")
+    diff = folder.json(
+        "diff", "--base", "git:main:skills/triage", "--head", "fork", "--challenge", "challenge.yaml"
+    )
+    assert diff["decision"]["figures"]["mean"] == [1, 1]

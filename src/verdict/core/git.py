@@ -97,15 +97,15 @@ def content_of(entry: Entry, folder: Path | None = None) -> bytes:
     return git("cat-file", "blob", entry.id, folder=folder)
 
 
-def files_in(tree: Entry, name: str, folder: Path | None = None) -> Iterator[tuple[str, bytes]]:
-    """A folder's files, read as they are needed."""
+def files_in(tree: Entry, name: str, folder: Path | None = None) -> Iterator[tuple[str, bytes, int]]:
+    """A folder's files with their modes, read as they are needed."""
     listed = git("ls-tree", "-rz", "--full-tree", tree.id, folder=folder)
     entries = [entry.split(None, 3) for entry in listed.split(b"\0")[:-1]]
     if any(not mode.startswith(b"100") for mode, *_ in entries):
         raise InputError(f"{quoted(name)} holds a link or a submodule, which a skill may not")
     return (
-        (os.fsdecode(path), git("cat-file", "blob", blob.decode(), folder=folder))
-        for _, _, blob, path in entries
+        (os.fsdecode(path), git("cat-file", "blob", blob.decode(), folder=folder), int(mode, 8) & 0o777)
+        for mode, _, blob, path in entries
     )
 
 

@@ -76,7 +76,7 @@ class CommandAgent(Judge):
         self, command: str, folder: Path, timeout: float, skills: Sequence[Skill], access: Access
     ) -> None:
         self._command, self._folder, self._timeout = anchored(command, folder), folder.absolute(), timeout
-        self._files = {skill.id: skill.agent_files for skill in skills}
+        self._files = {skill.id: skill.copies(for_agent=True) for skill in skills}
         self._threads = ThreadPoolExecutor(access.concurrency or COMMANDS_AT_ONCE)
         self._access = access
 
@@ -102,7 +102,7 @@ class CommandAgent(Judge):
             raise Unavailable("The run has stopped")
         with TemporaryDirectory(prefix="verdict-", ignore_cleanup_errors=True) as scratch:
             skill, work = Path(scratch, "skill"), Path(scratch, "work")
-            write_files(self._files.get(skill_id, {}), skill, runnable=True)
+            write_files(self._files.get(skill_id, {}), skill)
             work.mkdir()
             return run_process(
                 self._command,

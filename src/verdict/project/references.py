@@ -20,7 +20,7 @@ from verdict.rubrics.canonical import plain
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.validation import find_faults
 from verdict.rubrics.versions import freeze, parse_rubric
-from verdict.skills.bundle import MAIN, Skill, freeze_skill, holds_secrets, is_litter
+from verdict.skills.bundle import MAIN, Original, Skill, freeze_originals, holds_secrets, is_litter
 from verdict.skills.folders import read_folder
 from verdict.skills.versions import Version, thaw_version
 
@@ -236,13 +236,11 @@ def _at_commit(commit: str, path: str, name: str, folder: Path | None = None) ->
     if (entry := git.find(commit, path, folder)) is None:
         raise NotFound(f"{commit[:10]} has no {quoted(path)}")
     if entry.is_folder:
-        files = git.files_in(entry, name, folder)
-        return Resolved(
-            freeze_skill(
-                ((each, content) for each, content in files if not (is_litter(each) or holds_secrets(each))),
-                name,
-            ),
-            name,
+        files = (
+            (each, Original(data, mode))
+            for each, data, mode in git.files_in(entry, name, folder)
+            if not (is_litter(each) or holds_secrets(each))
         )
+        return Resolved(freeze_originals(files, name), name)
     source = decode(git.content_of(entry, folder), name, MAX_DOCUMENT)
     return Resolved(freeze(parse_rubric(source, name)), name, source=source)

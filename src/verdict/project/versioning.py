@@ -101,7 +101,7 @@ def write_version(resolver: Resolver, resolved: Resolved, to: Path, entry: Entry
 def export(resolved: Resolved, to: Path) -> None:
     require_absent(to)
     if isinstance(resolved.version, Skill):
-        write_files(resolved.version.files, to)
+        write_files(resolved.version.copies(), to)
     else:
         write_text(to, file_text(resolved, to))
 

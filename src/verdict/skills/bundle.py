@@ -6,12 +6,12 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -64,6 +64,13 @@ Content = str | bytes
 """Text, with `\\n` line ends and no byte-order mark; or the bytes of anything else."""
 
 
+class Original(NamedTuple):
+    """A file as a folder or a commit holds it."""
+
+    data: bytes
+    mode: int | None = None
+
+
 class _FrontMatter(Struct):
     """Other keys stay in the file, unread."""
 
@@ -90,6 +97,8 @@ class Skill:
     description: str
     files: Mapping[str, Content]
     license: str | None = None
+    originals: Mapping[str, Original] = field(default_factory=dict, compare=False)
+    """No part of the version, and so never stored or sent."""
 
     def __repr__(self) -> str:
         return f"Skill({self.name}, {self.id})"
@@ -98,6 +107,17 @@ class Skill:
     def agent_files(self) -> dict[str, Content]:
         """Without `evals/`, which holds the answers."""
         return {path: content for path, content in self.files.items() if not is_in_evals(path)}
+
+    def copies(self, *, for_agent: bool = False) -> dict[str, Original]:
+        """The originals where there are any. Otherwise a script is executable only for an agent."""
+
+        def made_up(data: bytes) -> Original:
+            return Original(data, 0o755 if for_agent and data.startswith(b"#!") else None)
+
+        files = self.agent_files if for_agent else self.files
+        return {
+            path: self.originals.get(path) or made_up(as_bytes(content)) for path, content in files.items()
+        }
 
     @cached_property
     def instructions(self) -> str:
@@ -155,6 +175,19 @@ def freeze_skill(entries: Iterable[tuple[str, bytes]], source: str, *, is_workin
     )
 
 
+def freeze_originals(
+    entries: Iterable[tuple[str, Original]], source: str, *, is_working: bool = False
+) -> Skill:
+    originals = {}
+
+    def noting() -> Iterator[tuple[str, bytes]]:
+        for path, original in entries:
+            originals[unicodedata.normalize("NFC", path)] = original
+            yield path, original.data
+
+    return replace(freeze_skill(noting(), source, is_working=is_working), originals=originals)
+
+
 def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
     """The version that a canonical document really freezes to, whatever its sender claimed."""
     try:
@@ -169,29 +202,28 @@ def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
 
 def load_skill(folder: Path, is_left_out: Callable[[str], bool]) -> Skill:
     """`is_left_out` is asked of each file's and folder's path, before it is opened."""
-    return freeze_skill(_walk(folder, is_left_out), str(folder), is_working=True)
+    return freeze_originals(_walk(folder, is_left_out), str(folder), is_working=True)
 
 
 def edited(skill: Skill, changes: Mapping[str, Content | None], source: str) -> Skill:
     """With some files replaced or added, and those given as None removed."""
-    files = {**skill.files, **changes}
-    return freeze_skill(
-        ((path, as_bytes(content)) for path, content in files.items() if content is not None), source
-    )
+    kept = {path: each for path, each in skill.copies().items() if path not in changes}
+    new = {path: Original(as_bytes(content)) for path, content in changes.items() if content is not None}
+    return freeze_originals((kept | new).items(), source)
 
 
-def write_files(files: Mapping[str, Content], folder: Path, *, runnable: bool = False) -> None:
-    """A new folder, whole or not at all. Only with `runnable` do scripts get their execute bit."""
+def write_files(files: Mapping[str, Original], folder: Path) -> None:
+    """A new folder, whole or not at all."""
     require_absent(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(mkdtemp(prefix=".verdict-", dir=folder.parent))
     try:
         (draft := scratch / "skill").mkdir()
-        for path, content in files.items():
+        for path, (data, mode) in files.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
-            (draft / path).write_bytes(data := as_bytes(content))
-            if runnable and data.startswith(b"#!"):
-                (draft / path).chmod(0o755)
+            (draft / path).write_bytes(data)
+            if mode is not None:
+                (draft / path).chmod(mode)
         draft.rename(folder)
     finally:
         shutil.rmtree(scratch)
@@ -219,7 +251,7 @@ def too_big(source: str) -> InputError:
     )
 
 
-def _walk(root: Path, is_left_out: Callable[[str], bool], within: str = "") -> Iterator[tuple[str, bytes]]:
+def _walk(root: Path, is_left_out: Callable[[str], bool], within: str = "") -> Iterator[tuple[str, Original]]:
     if not within and not (root / MAIN).is_file():
         return
     for entry in sorted(os.scandir(root / within), key=lambda entry: entry.name):
@@ -235,7 +267,7 @@ def _walk(root: Path, is_left_out: Callable[[str], bool], within: str = "") -> I
         elif entry.stat().st_size > MAX_BYTES:
             raise too_big(str(root))
         else:
-            yield path, (root / path).read_bytes()
+            yield path, Original((root / path).read_bytes(), entry.stat().st_mode & 0o777)
 
 
 def _content(data: bytes) -> Content:
