@@ -99,6 +99,15 @@ def test_a_failed_run_is_recorded_and_never_scored(folder, versalist):
     versalist("compare", "--baseline", "hangs", "--candidate", "hangs", code=2)
 
 
+def test_a_score_counts_whatever_follows_it_and_a_stray_one_is_no_pass(folder, versalist):
+    evaluated(folder, versalist, "chatty", scores(0.1) + "; print('done'); print('{}')")
+    assert folder.json("agent", "compare", "--baseline", "chatty", "--candidate", "chatty")["scores"] == [
+        0.1,
+        0.1,
+    ]
+    evaluated(folder, versalist, "stray", "print('Result:', {'score': 0.1})", code=3)
+
+
 def test_indented_json_is_a_score_and_a_broken_verifier_takes_none_away(folder, versalist):
     evaluated(
         folder,

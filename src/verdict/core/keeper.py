@@ -60,14 +60,16 @@ def _children() -> list[int]:
     except ChildProcessError:
         return []
     numbers = (
-        (int(name) for name in os.listdir("/proc") if name.isdecimal()) if sys.platform == "linux" else ()
+        (int(each.name) for each in os.scandir("/proc") if each.name.isdecimal())
+        if sys.platform == "linux"
+        else ()
     )
     return [number for number in numbers if _parent_of(number) == os.getpid()]
 
 
 def _parent_of(number: int) -> int | None:
     try:
-        with open(f"/proc/{number}/stat", "rb") as status:
+        with open(f"/proc/{number}/stat", "rb") as status:  # noqa: PTH123 (pathlib is slow to import)
             return int(status.read().rpartition(b")")[2].split()[1])
     except (OSError, IndexError):
         return None

@@ -21,6 +21,10 @@ from verdict.core.text import quoted
 from verdict.rubrics.parts import Quantity
 from verdict.runs.stored_agent_runs import AgentRun, Verification
 
+# An indented object, or one on a line.
+_JSON_LINES = re.compile(r"^\{\r?\n(?:[ \t].*+\n)*+\}|^[ \t]*+\{.*+", re.MULTILINE)
+_STRAY_SCORE = re.compile(r"""[{,]\s*+["']score["']\s*+:""")
+
 
 class _CaseScore(Struct):
     id: str | int
@@ -75,14 +79,14 @@ def verify_run(run: AgentRun, command: str, timeout: float) -> Verification:
         (output := Path(scratch, "output")).write_text(run.output, encoding="utf-8")
         done = run_process(command, run.output, timeout, environment={"VERDICT_RUN_OUTPUT": str(output)})
     verification = Verification(command, verifier, done.exit_code)
-    last_line = done.output.strip().rpartition("\n")[2].strip()
-    if last_line == "}":
-        # Indented JSON. Passing it over would score any such verifier by its exit code.
-        last_line = done.output[done.output.rfind("\n{") + 1 :].strip()
     if done.cut_short or done.exit_code not in (0, 1):
         verification.error = done.failure
-    elif last_line.startswith("{") and '"score"' in last_line:
-        _take_scores(verification, last_line)
+    elif scores := _last_scores(done.output):
+        _take_scores(verification, scores)
+    elif done.exit_code == 0 and _STRAY_SCORE.search(done.output):
+        verification.error = (
+            'it prints a score that cannot be read; print {"score": …} as JSON, on a line of its own'
+        )
     else:
         verification.score = 1.0 - done.exit_code
     return verification
@@ -123,11 +127,16 @@ def compare_agent_runs(baseline: AgentRun, candidate: AgentRun, min_delta: float
     )
 
 
+def _last_scores(output: str) -> str | None:
+    """Whatever else the verifier prints, before or after."""
+    return next((each for each in reversed(_JSON_LINES.findall(output)) if '"score"' in each), None)
+
+
 def _take_scores(verification: Verification, line: str) -> None:
     try:
         given = msgspec.json.decode(line, type=_Scores)
     except (ValueError, RecursionError) as error:
-        verification.error = f"its last line is not a valid score: {error}"
+        verification.error = f"its score is not valid: {error}"
         return
     verification.cases = {str(case.id): case.score for case in given.cases}
     if len(verification.cases) < len(given.cases):
