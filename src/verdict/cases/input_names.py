@@ -2,15 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from enum import StrEnum
+from itertools import chain
 
-from verdict.cases.case import Case
+from verdict.cases.case import Case, Input
 from verdict.core.errors import suggest
 from verdict.core.text import quoted
 from verdict.rubrics.judges import RuleJudge
 from verdict.rubrics.schema import Criterion, Rubric, members
 
-ROLES = ("task", "output", "expected")
-"""What an evaluator can be shown. Any other name under its `inputs` is a case's tag."""
+
+class Role(StrEnum):
+    """What an evaluator can be shown of a rollout, in the order in which it is."""
+
+    TASK = "task"
+    """All that the agent was given: the next two together."""
+    INPUT = "input"
+    CONTEXT = "context"
+    OUTPUT = "output"
+    EXPECTED = "expected"
+
+    @classmethod
+    def of(cls, given: Input) -> "Role":
+        return cls.CONTEXT if cls.CONTEXT in map(str.casefold, given.names) else cls.INPUT
+
+
+ROLES = frozenset(Role)
 
 
 class InputNames:
@@ -21,20 +38,23 @@ class InputNames:
         self._criteria = [(rubric, each) for rubric in rubrics for each in rubric.criteria]
         self._wanted = {name.casefold() for _, each in self._criteria for name in each.inputs}
         self._faults: dict[frozenset[str], list[str]] = {}
-        self._seen = set(ROLES if are_evaluators else ())
+        self._seen: set[str] = {Role.TASK, Role.OUTPUT} if are_evaluators else set()
         self._expected: set[str] = set()
 
     def faults(self, case: Case) -> list[str]:
         if self._are_evaluators:
-            self._seen.update(map(str.casefold, case.tags))
+            names = {name.casefold() for name in chain(case.tags, *(each.names for each in case.inputs))}
+            self._seen.update(
+                names - ROLES, map(Role.of, case.inputs), [Role.EXPECTED] if case.expected else ()
+            )
             self._expected.update(case.expected)
         if self._are_evaluators or not self._wanted:
             return []
-        names = frozenset(name.casefold() for each in case.inputs for name in each.names)
-        if names not in self._faults:
-            self._seen |= names
-            self._faults[names] = list(self._gaps(names))[:1]
-        return [] if self._only_warns else self._faults[names]
+        given = frozenset(name.casefold() for each in case.inputs for name in each.names)
+        if given not in self._faults:
+            self._seen |= given
+            self._faults[given] = list(self._gaps(given))[:1]
+        return [] if self._only_warns else self._faults[given]
 
     def unmatched(self) -> Iterator[tuple[str, bool]]:
         """Once every case was seen: what matches nothing, and whether the rubric allows for that."""
@@ -44,7 +64,7 @@ class InputNames:
                     yield (
                         f"`{criterion.id}` names {quoted(name)} under `inputs`, and no case has that. "
                         + suggest(name, sorted(self._seen)),
-                        self._only_warns or _may_lack(rubric, criterion),
+                        self._only_warns or self._may_be_unused(rubric, criterion, name, self._seen),
                     )
             judges = members(rubric.judges_of(criterion))
             is_match = any(isinstance(each, RuleJudge) and each.method == "match" for each in judges)
@@ -52,8 +72,16 @@ class InputNames:
                 yield (
                     f"`{criterion.id}` is a `match` rule, and no case has an expected value under that name. "
                     + suggest(criterion.id, sorted(self._expected)),
-                    _may_lack(rubric, criterion),
+                    self._may_be_unused(rubric, criterion, criterion.id, self._expected),
                 )
+
+    def _may_be_unused(self, rubric: Rubric, criterion: Criterion, name: str, known: set[str]) -> bool:
+        """An evaluator may be shared with other cases. But a gate that never judges is none, and a near miss is a typo."""
+        is_gated = any(gate.criterion == criterion.id for gate in rubric.aggregation.gates)
+        is_suspect = is_gated or get_close_matches(
+            name.casefold(), known - self._wanted | ROLES - {name}, n=1, cutoff=0.8
+        )
+        return _may_lack(rubric, criterion) and not (self._are_evaluators and is_suspect)
 
     def _gaps(self, names: frozenset[str]) -> Iterator[str]:
         for rubric, criterion in self._criteria:

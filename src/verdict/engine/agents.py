@@ -17,12 +17,13 @@ from verdict.core.processes import Finished, run_process
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
 from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Price, Reply, attempt_started
-from verdict.judges.chat import Chat, Turn
+from verdict.judges.chat import CUT_OFF, Chat, Turn
 from verdict.judges.remote import RemoteJudge
 from verdict.rubrics.answers import Answer, Question
 from verdict.skills.bundle import Skill, write_files
 from verdict.skills.challenge import Conditions
 from verdict.skills.commands import anchored
+from verdict.skills.subjects import answer_in
 
 COMMANDS_AT_ONCE = 8
 
@@ -44,7 +45,7 @@ class ModelAgent(RemoteJudge):
         super().__init__(
             f"{provider}:{model}",
             self._chat.caller,
-            ["agent", conditions.seed, conditions.max_tokens, self.price],
+            ["agent", conditions.seed, conditions.max_tokens, self.price, *filter(None, [conditions.effort])],
         )
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
@@ -52,14 +53,20 @@ class ModelAgent(RemoteJudge):
         seed = conditions.seed + int(question.id.rpartition("#")[2])
 
         async def ask(evidence: Evidence) -> Reply:
-            text, model, tokens, _ = await self._chat.complete(
-                Turn(question.text, evidence.text, conditions.max_tokens, seed=seed)
+            text, model, tokens, unfinished = await self._chat.complete(
+                Turn(question.text, evidence.text, conditions.max_tokens, effort=conditions.effort, seed=seed)
             )
-            # A refusal or a cut-off is what the skill led to, so it is scored like any other output.
+            is_cut_off = unfinished in CUT_OFF
+            if is_cut_off and not answer_in(text).strip():
+                why = f"the reply was cut off at {conditions.max_tokens:,} tokens before any answer"
+                raise CallFailed(f"{why}; raise `maxTokens`, or lower `effort`", tokens)
+            # A refusal or a cut-off answer is what the skill led to, so it is scored like any other output.
             seconds, price = round(time.time() - attempt_started.get(), 4), price_of(self, model)
             cost = round(price.of(tokens), 12) if price and tokens else None
             return Reply(
-                [Answer(text=text, cost=cost, seconds=seconds, model=model or self.name)], model, tokens
+                [Answer(text=text, cost=cost, seconds=seconds, model=model or self.name, cut_off=is_cut_off)],
+                model,
+                tokens,
             )
 
         return ask

@@ -9,6 +9,7 @@ from verdict.judges.base import Evidence
 from verdict.judges.roster import Roster
 from verdict.rubrics.answers import HELD_BACK, Answer, Outcome
 from verdict.rubrics.scoring import Scorer
+from verdict.skills.subjects import Subject
 
 Source = Callable[[Request, Evidence], Awaitable[Sequence[Outcome]]]
 """Gives a request's outcomes: by a live call, or from wherever they were kept."""
@@ -25,13 +26,13 @@ class Engine:
         self.judges = list(dict.fromkeys(request.judge for request in self.requests))
 
     async def judge(
-        self, case: Case, source: Source, known: Sequence[Outcome] | None = None
+        self, case: Case | Subject, source: Source, known: Sequence[Outcome] | None = None
     ) -> list[Outcome]:
         """The outcome of every slot. Answers among `known` are kept, and only the gaps are asked."""
         outcomes: list[Outcome] = [None] * len(self.plan.slots) if known is None else list(known)
         if self.has_screens:
             await self._stage(self._screens, case, source, outcomes, has_answers=known is not None)
-            if self.scorer.screened_out(outcomes, case.digest):
+            if self.scorer.screened_out(outcomes, case.digest if isinstance(case, Case) else ""):
                 for request in self._rest:
                     _place(request, [outcomes[index] or HELD_BACK for index in request.indices], outcomes)
                 return outcomes
@@ -41,7 +42,7 @@ class Engine:
     async def _stage(
         self,
         requests: list[Request],
-        case: Case,
+        case: Case | Subject,
         source: Source,
         outcomes: list[Outcome],
         *,

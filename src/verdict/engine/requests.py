@@ -9,6 +9,7 @@ from verdict.judges.base import CallFailed, Evidence, Judge, Reply
 from verdict.judges.roster import Roster
 from verdict.rubrics.answers import QUESTION_FORMAT, Failure
 from verdict.rubrics.plan import Slot
+from verdict.skills.subjects import Subject
 
 
 class Request:
@@ -42,16 +43,17 @@ class Request:
             self._parts[places] = Request(self.judge, [self.slots[place] for place in places], self._repeat)
         return self._parts[places]
 
-    def evidence(self, case: Case) -> Evidence | None:
+    def evidence(self, case: Case | Subject) -> Evidence | None:
         """None when the case lacks the inputs that these questions are about."""
+        if isinstance(case, Subject):
+            shown = case.shown_to(self.slots[0].judge, self._sees)
+            return Evidence(shown, digest_inputs(shown)) if shown else None
         if not self._sees:
             return Evidence(case.inputs, case.digest)
         inputs = tuple(
             each for each in case.inputs if not self._sees.isdisjoint(map(str.casefold, each.names))
         )
-        is_whole = self.slots[0].sees_any or self._sees <= {
-            name.casefold() for each in inputs for name in each.names
-        }
+        is_whole = self._sees <= {name.casefold() for each in inputs for name in each.names}
         return Evidence(inputs, digest_inputs(inputs)) if inputs and is_whole else None
 
     async def send(self, evidence: Evidence) -> Reply:

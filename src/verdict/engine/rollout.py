@@ -12,6 +12,7 @@ from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Slot
 from verdict.skills.bundle import Skill
 from verdict.skills.scoring import RolloutScorer
+from verdict.skills.subjects import Subject
 
 NO_SKILL = "none"
 
@@ -50,4 +51,7 @@ class RolloutEngine:
     async def evaluate(self, case: Case, output: Outcome, source: Source) -> list[Outcome]:
         if not isinstance(output, Answer):
             return [output, *[None] * (self.scorer.width - 1)]
-        return [output, *await self._evaluator.judge(self.scorer.subject(case, output.text or ""), source)]
+        return [
+            output,
+            *await self._evaluator.judge(Subject(case, output.text or "", self.scorer.scopes), source),
+        ]

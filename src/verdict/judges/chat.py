@@ -12,6 +12,7 @@ from verdict.judges.remote import Caller
 
 ANTHROPIC_VERSION = "2026-10-21"
 SMALLEST_CONTEXT = 2000
+CUT_OFF = ("length", "max_tokens", "model_context_window_exceeded")
 
 
 class Completion(NamedTuple):

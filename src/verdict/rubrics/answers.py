@@ -41,7 +41,8 @@ class Answer(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     cost: float | None = None
     seconds: float | None = None
     model: str | None = None
-    """These three are an agent's, from when the output was first produced."""
+    cut_off: bool = False
+    """These four are an agent's, from when the output was first produced."""
 
 
 @dataclass(frozen=True, slots=True)

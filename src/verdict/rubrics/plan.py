@@ -30,8 +30,6 @@ class Slot:
     """Whether it is asked first, because its answer can end the case."""
     clears: bool = True
     """The answer that lets the case go on."""
-    sees_any: bool = False
-    """Whether one of `sees` is enough. Otherwise a case that lacks any has nothing to judge."""
 
     @cached_property
     def key(self) -> str:
@@ -172,9 +170,7 @@ class Plan:
         clears = not isinstance(source, Check) or source.expect
         first = len(self.slots)
         for sample in range(judge.samples if isinstance(judge, LlmJudge) else 1):
-            self.slots.append(
-                Slot(len(self.slots), judge, question, sees, sample, screens, clears, self._view is not None)
-            )
+            self.slots.append(Slot(len(self.slots), judge, question, sees, sample, screens, clears))
         return _grouped(list(self.slots[first:]), combine)
 
 

@@ -48,6 +48,7 @@ class Conditions(Section, frozen=True):
     command: Annotated[str, Meta(min_length=1)] | None = None
     seed: Seed = 0
     max_tokens: TokenLimit = 1024
+    effort: Annotated[str, Meta(pattern="^[a-z]{1,20}$")] | None = None
     repeats: Annotated[int, Meta(ge=1, le=100)] = 1
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 120.0
     """Seconds, for a command."""

@@ -8,48 +8,27 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from verdict.cases.case import Case, Input, digest_inputs, inputs_text
 from verdict.cases.input_names import ROLES
 from verdict.rubrics.answers import Answer, Failure, Outcome
-from verdict.rubrics.judges import MachineJudge, RuleJudge
 from verdict.rubrics.measures import Measure, mean
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Reading, Verdict
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.totals import Totaller
-
-
-def _view(judge: MachineJudge, asked_for: tuple[str, ...]) -> tuple[str, ...]:
-    if isinstance(judge, RuleJudge) and judge.method == "match":
-        return ("output", "expected")
-    # A length or a pattern is meant of the output, and would be met by the task.
-    return asked_for or (
-        ("output",) if isinstance(judge, RuleJudge) and judge.method != "http" else ("task", "output")
-    )
+from verdict.skills.subjects import is_match, names_seen
 
 
 class RolloutScorer(Scorer):
     def __init__(self, evaluator: Rubric) -> None:
-        super().__init__(Plan(evaluator, _view))
-        scoped = [
-            each.id for each in evaluator.criteria if {name.casefold() for name in each.inputs} - set(ROLES)
-        ]
+        super().__init__(Plan(evaluator, names_seen))
+        scoped = [each.id for each in evaluator.criteria if {name.casefold() for name in each.inputs} - ROLES]
         self.single = Scorer(self.plan, scoped=scoped)
         self.width = 1 + len(self.plan.slots)
         on_unit_scale = replace(evaluator, aggregation=replace(evaluator.aggregation, normalize=(0.0, 1.0)))
         self._unit_total = Totaller(on_unit_scale, list(self._criteria.values())).total
-        self._named = {name.casefold() for slot in self.plan.slots for name in slot.sees} - set(ROLES)
-
-    def subject(self, case: Case, output: str) -> Case:
-        """What the evaluator is shown. A criterion whose `inputs` name a case's tag applies to those cases alone."""
-        tags = tuple(tag for tag in case.tags if tag.casefold() in self._named)
-        inputs = (
-            Input("text", inputs_text(case.inputs), tags=("task", *tags)),
-            Input("text", output, tags=("output", *tags)),
-        )
-        expected = (Input("json", data=case.expected, tags=("expected",)),) if case.expected else ()
-        return Case(case.id, digest_inputs(inputs + expected), inputs=inputs + expected)
+        asked = (slot for slot in self.plan.slots if not is_match(slot.judge))
+        self.scopes = {name.casefold() for slot in asked for name in slot.sees} - ROLES
 
     def verdict(self, outcomes: Sequence[Outcome], case_digest: str = "") -> Verdict:
         if len(outcomes) <= self.width:
