@@ -16,8 +16,11 @@ Skill change: promote
 skills/triage (sv_c6e342db) → skills/triage-v2 (sv_57a09ee7)
 12 cases from cases.jsonl · no model
 
+  The mean score rose from 0.88 to 1.00, the same way in all 6 runs of each case that moved.
+
   mean score      0.875 → 1.000 over 12 of 12 cases, 95% interval -0.019 to +0.269
   cases           3 better, 0 worse; one-sided p = 0.12
+  rollouts        27 → 27; the agent is steady
   category        1.000 → 1.000
   priority        0.750 → 1.000
   lowest score    0.500 → 1.000
@@ -31,11 +34,13 @@ What changed (1)
 
 Fixed (3)
   case-1  Subject: Refund not received I requested a refund 10 days ago and nothing has reached my card.
-    {"category": "billing", "priority": "medium"}       │ {"category": "billing", "priority": "high"}
+    [6 of 6 runs: 0.50, failed] {"category": "billing", │ [6 of 6 runs: 1.00] {"category": "billing",
+    "priority": "medium"}                               │ "priority": "high"}
     priority: wrong → right  (expected high)
     overall: fail → pass
   case-2  Subject: Still waiting You promised my refund 3 weeks ago. Where is it?
-    {"category": "billing", "priority": "medium"}       │ {"category": "billing", "priority": "high"}
+    [6 of 6 runs: 0.50, failed] {"category": "billing", │ [6 of 6 runs: 1.00] {"category": "billing",
+    "priority": "medium"}                               │ "priority": "high"}
     priority: wrong → right  (expected high)
     overall: fail → pass
   … and 1 more (--all)

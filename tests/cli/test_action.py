@@ -146,7 +146,9 @@ def test_a_skills_comment_has_the_decision_and_both_outputs(triage, github):
     )
     assert job.outputs["kind"] == "skill_change"
     assert "Skill change: promote" in job.summary
-    assert 'before: `{"category": "billing", "priority": "medium"}`' in job.summary
+    assert (
+        'before: `[6 of 6 runs: 0.50, failed] {"category": "billing", "priority": "medium"}`' in job.summary
+    )
     assert "Order 8841" not in job.summary + job.log
 
 

@@ -1,9 +1,9 @@
-import random
-
 import pytest
 from msgspec.structs import replace
 
-from verdict.comparison.decision import DOUBTS, REJECTIONS, Evidence, Pair, Scored, decide
+from verdict.comparison.decision import Evidence, decide
+from verdict.comparison.explaining import DOUBTS, REJECTIONS
+from verdict.comparison.rollouts import Pair, Scored
 from verdict.skills.challenge import DecisionPolicy
 
 POLICY = DecisionPolicy(max_cost_increase=0.5)
@@ -18,7 +18,7 @@ def evidence(*scores, candidate=None, **more):
     scores = scores or ((0.5, 1), (0.3, 0.3), *[(0.8, 0.8)] * 4)
     return Evidence(
         [
-            Pair(f"c{i}", rollout(old), rollout(new, **(candidate or {})))
+            Pair(f"c{i}", [rollout(old)] * 6, [rollout(new, **(candidate or {}))] * 6)
             for i, (old, new) in enumerate(scores)
         ],
         **more,
@@ -34,7 +34,7 @@ CASES = {
     "candidate_required_component_failed": evidence(candidate={"failed_gates": ["safe"]}),
     "candidate_added_failed_cases": evidence(candidate={"passed": False}),
     "insufficient_paired_cases": Evidence(GOOD[:4]),
-    "evidence_incomplete": Evidence([*GOOD, Pair("broken", rollout(1), None)]),
+    "evidence_incomplete": Evidence([*GOOD, Pair("broken", [rollout(1)], [None, None])]),
     "challenge_not_covered": evidence(covers_challenge=False),
     "earlier_comparison_not_promoted": evidence(earlier_not_promoted=True),
     "model_changed": evidence(candidate={"models": ["m-2"]}),
@@ -70,19 +70,47 @@ def test_what_is_promoted_up_to_each_limit(given):
 
 def test_no_cost_limit_waives_both_cost_reasons_and_no_pairs_is_no_promotion():
     assert decide(evidence(candidate={"cost": None}), DecisionPolicy(max_cost_increase=None)).reasons == []
-    assert decide(Evidence([Pair("c", None, None)]), POLICY).decision == "manual_review"
+    assert decide(Evidence([Pair("c", [None], [None])]), POLICY).decision == "manual_review"
 
 
-def test_noise_rarely_promotes_an_unchanged_skill():
-    draws = random.Random(0)
+def test_a_saved_case_that_falls_is_not_outvoted():
+    outvoted = evidence((0.9, 0.8), *[(0.2, 0.9)] * 7, other_saved_cases=["c0"])
+    assert decide(outvoted, POLICY).reasons == ["saved_case_not_improved"]
 
-    def attempt():
-        passed = draws.random() < 0.8
-        return rollout(float(passed), passed=passed)
 
-    trials = [
-        decide(Evidence([Pair(str(i), attempt(), attempt()) for i in range(20)]), POLICY) for _ in range(4000)
-    ]
-    promoted = sum(each.decision == "promote" for each in trials)
-    print(f"promoted: {promoted} of {len(trials)}")
-    assert promoted <= 0.06 * len(trials)
+def test_one_run_a_side_decides_nothing():
+    for old, new in ((0, 1), (1, 0)):
+        pairs = [Pair(str(at), [rollout(1 if at else old)], [rollout(1 if at else new)]) for at in range(6)]
+        decision = decide(Evidence(pairs), POLICY)
+        assert (decision.decision, decision.reasons[0]) == ("manual_review", "evidence_incomplete")
+
+
+def test_copies_of_one_output_are_one_draw():
+    def copies(inputs):
+        sides = [[rollout(score) for score in side] for side in ([0, 0, 0, 1, 1], [1, 1, 1, 1, 0])]
+        return decide(Evidence([Pair(str(at), *sides, inputs(at)) for at in range(8)]), POLICY).decision
+
+    assert (copies(str), copies(lambda _: "same")) == ("promote", "manual_review")
+
+
+@pytest.mark.parametrize(
+    ("given", "why"),
+    [
+        (
+            evidence(),
+            "The mean score rose from 0.67 to 0.75, the same way in all 6 runs of each case that moved.",
+        ),
+        (
+            CASES["dimension_score_regressed"],
+            "The mean of `quality` fell from 0.67 to 0.10, the same way in all 6 runs of each case that moved.",
+        ),
+        (
+            evidence(*[(1, 1)] * 5),
+            # A kind of case that makes up 45% of all is missed by five draws one time in twenty.
+            "There is too little gain, if any: the mean went from 1.00 to 1.00, "
+            "and 5 cases could have hidden a loss of up to 0.45.",
+        ),
+    ],
+)
+def test_it_says_why(given, why):
+    assert decide(given, POLICY).why == why

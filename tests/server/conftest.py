@@ -79,6 +79,8 @@ def populated(api, hosted, server_github):
             "register_comparison": hosted.registration(amendment, *sweeps),
             "start_trial": {"challenge": "triage"},
             "approve": {"note": "x"},
+            "correct_finding": {"expected": {}, "note": "x"},
+            "withdraw_finding": {"note": "x"},
             "create_release": {
                 "decision_id": decision["decision_id"],
                 "previous_release_id": None,

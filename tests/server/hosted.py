@@ -12,11 +12,15 @@ class Hosted:
         self.folder, self.api = folder, api
         self.cases = write_model_challenge(folder, count, **settings)
         self.cases[-1]["visibility"] = "private"
-        folder.write("cases.jsonl", self.cases)
         published = folder.json("skill", "publish", "skills/triage")
         self.skill_id, self.base = published["skill_id"], published["version_id"]
-        self.challenge = folder.json("challenge", "push", "challenge.yaml")["environment_version_id"]
+        self.push_cases()
         self.fix = (folder / "skills/triage-v2/SKILL.md").read_text()
+
+    def push_cases(self, name="triage"):
+        self.folder.write("cases.jsonl", self.cases)
+        pushed = self.folder.json("challenge", "push", "challenge.yaml", "--name", name)
+        self.challenge = pushed["environment_version_id"]
 
     def episode(self, version_id, **more):
         body = {"skill_version_id": version_id, "environment_version_id": self.challenge, **more}
@@ -102,3 +106,9 @@ class Hosted:
     @property
     def public_key(self):
         return self.api("GET /governance/keys")["keys"][0]["public_key"]
+
+
+def on(server, project, **options):
+    api = server.team()
+    project.environment |= {"VERDICT_HUB_KEY": None, "VERSALIST_API_KEY": api.key, "VERDICT_HUB_URL": api.url}
+    return Hosted(project, api, **options)

@@ -58,7 +58,7 @@ def test_from_a_failed_run_to_a_release_a_rollback_and_an_export(hosted, api, te
         [],
         decision,
     )
-    assert decision["policy"].items() >= {"id": "evaluation-decision-policy-v1", "version": "1.0.0"}.items()
+    assert decision["policy"].items() >= {"id": "evaluation-decision-policy-v1", "version": "1.1.0"}.items()
 
     release = hosted.release(decision)
     package, content = release["package"], rfc8785.dumps(release["package"]["manifest"])
@@ -284,7 +284,7 @@ def test_the_same_from_the_command_line(hosted, team, api):
 
 
 def test_a_test_that_scored_nothing_names_the_cause_and_cannot_be_approved(hosted, api, team, judge):
-    judge.set(canned=[[400, {}, {"error": {"message": "No such model"}}]] * 12)
+    judge.set(canned=[[400, {}, {"error": {"message": "No such model"}}]] * 24)
     failed = team.run("skill", "test", "skills/triage-v2", "--challenge", "triage", code=3)
     assert "No such model" in failed.stderr
     comparison_id = re.search(r"comparison_\w+", failed.stderr)[0]

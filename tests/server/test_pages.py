@@ -1,3 +1,4 @@
+import re
 import uuid
 
 from playwright.sync_api import expect
@@ -104,12 +105,23 @@ def test_from_a_failed_run_to_a_release_in_the_browser(hosted, api, team, page, 
     page.get_by_label("Review note").fill(MARKUP)
     click("Save reviewed case", "button")
     expect(page.get_by_role("status")).to_contain_text("Reviewed finding and evaluation case saved")
+    for value, button, words in (
+        ("low", "Correct", "low"),
+        ("", "Withdraw", "Withdrawn"),
+        ("", "Correct", "overrides no expected"),
+    ):
+        page.get_by_text("Correct or withdraw it").click()
+        page.get_by_label("Expected priority").fill(value)
+        page.get_by_label("Why").fill(MARKUP)
+        click(button, "button")
+        expect(page.locator("section").first).to_contain_text(words)
     page.get_by_label("SKILL.md").fill(hosted.fix)
     page.get_by_label("Rationale").fill("Overdue is high")
     click("Register and run the comparison", "button")
     click("Request the decision", "button")
     expect(page.locator("h1")).to_have_text("promote")
     expect(page.locator("article").first.locator("pre")).to_contain_text(["medium", "High"])
+    expect(page.get_by_role("link", name="case-0")).to_have_attribute("href", re.compile("/findings/"))
     page.set_viewport_size({"width": 375, "height": 800})
     assert not overflows(page)
     click("Release", "button")

@@ -4,15 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.server.hosted import Hosted
+from tests.server.hosted import Hosted, on
 from tests.servers import Api
 from tests.support import fetch, wait_until
-
-
-def on(server, project, **options):
-    api = server.team()
-    project.environment |= {"VERDICT_HUB_KEY": None, "VERSALIST_API_KEY": api.key, "VERDICT_HUB_URL": api.url}
-    return Hosted(project, api, **options)
 
 
 def test_a_sweep_is_idempotent_and_can_be_cancelled(hosted, api, judge):

@@ -25,7 +25,7 @@ def test_a_models_outputs_are_bought_once_and_it_never_sees_the_answers(folder, 
     assert (first["kind"], first["decision"]["decision"], first["judge_calls"]) == (
         "skill_change",
         "promote",
-        12,
+        2 * 6 + 10,
     )
     sent = judge.stats["exchanges"]
     assert "SECRET" not in json.dumps(sent)
@@ -33,7 +33,7 @@ def test_a_models_outputs_are_bought_once_and_it_never_sees_the_answers(folder, 
     again = folder.json(*SKILL_DIFF)
     assert (again["judge_calls"], again["decision"]) == (1, first["decision"])
     folder.write("skills/triage-v2/scripts/unread.py", "pass")
-    assert folder.json(*SKILL_DIFF)["judge_calls"] == 6
+    assert folder.json(*SKILL_DIFF)["judge_calls"] == 6 + 5
 
 
 def test_a_wrong_answer_is_kept_apart_from_a_broken_run(folder):
@@ -43,7 +43,7 @@ def test_a_wrong_answer_is_kept_apart_from_a_broken_run(folder):
     diff = folder.json(*SKILL_DIFF, "--fail-on", "manual_review", code=1)
     assert [case["class"] for case in diff["cases"][-2:]] == ["kept", "error"]
     assert diff["decision"]["reasons"] == ["evidence_incomplete", "cost_evidence_unavailable"]
-    assert diff["judge_calls"] == 8 * 2 * 2
+    assert diff["judge_calls"] == 8 * 2 * 2 + 4 * 2 + 2 * 2
     assert "Broken runs (1)" in folder.run(*SKILL_DIFF).stdout
     assert "challenge_not_covered" in folder.json(*SKILL_DIFF, "--limit", 6)["decision"]["reasons"]
 
@@ -126,7 +126,7 @@ def test_a_crashed_hanging_or_endless_agent_is_that_cases_error_and_leaves_no_pr
     ):
         assert words in shown
     pids = (folder / "pids").read_text().split()
-    assert len(pids) == 8
+    assert len(pids) == 2 * (4 + 3)
     wait_until(lambda: not any(map(is_running, pids)))
 
 

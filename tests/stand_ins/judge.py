@@ -11,6 +11,7 @@ Answers are a hash of the text and the question, unless the judged text scripts 
     [[fault:500]]              the same, without saying so
     [[reply:text]]             chat: answer with this text; [[reply@word:text]] when the
                                system message contains "word"
+    [[slip:0.4]]               OpenAI's chat: say something else at this share of the seeds
 
 GET /stats returns counters. POST /control resets them and changes SETTINGS: `canned` is a list of
 [status, headers, body] to send first, where a status of 0 drops the connection and -1 stalls it.
@@ -155,6 +156,8 @@ def chat(body):
         said[message["role"] in ("system", "developer")] += as_text(message["content"])
     text, schema = said[False], body.get("response_format", {}).get("json_schema", {}).get("schema")
     message = {"role": "assistant", "content": say(said[True], text, schema)}
+    if random.Random(f"{said} {body.get('seed')}").random() < float(scripted(text, "slip", said[True]) or 0):
+        message["content"] = "I am not sure."
     tokens = len(text + said[True]) // 4
     return text, {
         "id": "chatcmpl-0",

@@ -69,6 +69,10 @@ class Progress(Observer):
             self._task = self._bar.add_task("", total=cases)
             self._bar.start()
 
+    def extend(self, cases: int) -> None:
+        if self._bar:
+            self._bar.update(self._task, total=self._bar.tasks[0].total + cases)
+
     def advance(self) -> None:
         if self._bar:
             self._bar.advance(self._task)

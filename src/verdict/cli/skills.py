@@ -13,6 +13,7 @@ from verdict.cli.improving import draft
 from verdict.cli.output import Progress, note
 from verdict.cli.promoting import show_pulled
 from verdict.client.server import path
+from verdict.comparison.explaining import NOTHING_CHANGED
 from verdict.comparison.gate import decision_reasons
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import one_line
@@ -24,11 +25,26 @@ from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
 from verdict.views.terminal_server import plain_table
 from verdict.wire.credentials import require_shareable
-from verdict.wire.governance import Comparison, NewTrial
+from verdict.wire.governance import Amendment, Comparison, NewTrial
 from verdict.wire.hub import Publication
 from verdict.wire.sweeps import ChallengeInfo, NewSkillVersion, SkillInfo
 
 MATCHES_SHOWN = 100
+
+
+def _outcomes(_: object, __: object, given: str) -> set[str]:
+    if not (named := {each.strip() for each in given.split(",")} - {""}) <= {"reject", "manual_review"}:
+        raise click.BadParameter("takes reject and manual_review")
+    return named
+
+
+fail_on_option = click.option(
+    "--fail-on",
+    default="",
+    metavar="A,B",
+    callback=_outcomes,
+    help="Exit 1 on reject, manual_review or both.",
+)
 
 
 @click.group(commands=[draft])
@@ -150,7 +166,7 @@ def publish(
 @click.option("--parent", help="An earlier amendment, whose saved cases carry over.")
 @click.option("--rationale", "--note", help="Why.")
 @click.option("--model", help="Instead of the challenge's.")
-@click.option("--fail-on", default="", metavar="A,B", help="Exit 1 on reject, manual_review or both.")
+@fail_on_option
 @shared.json_option
 @shared.with_remote(in_project=False)
 def test(
@@ -162,24 +178,36 @@ def test(
     parent: str | None,
     rationale: str | None,
     model: str | None,
-    fail_on: str,
+    fail_on: set[str],
     as_json: bool,
 ) -> None:
     """Register a comparison of DIR with its base on the server, wait for it, and get the decision."""
-    failing = {each.strip() for each in fail_on.split(",")} - {""}
-    if not failing <= {"reject", "manual_review"}:
-        raise click.BadParameter("takes reject and manual_review", param_hint="--fail-on")
     server, candidate = remote.server, shared.resolver(remote).file(folder).skill
     server.get(path("challenges", challenge_name), ChallengeInfo)
-    amendment = hosted.propose(server, candidate, base, finding, parent, rationale)
+    amendment = hosted.propose(remote, candidate, base, finding, parent, rationale)
     comparison = server.post(
         path("governance", "amendments", amendment.amendment_id, "trials"),
         NewTrial(challenge_name, model),
         Comparison,
     )
     note(f"Registered: {server.url}/comparisons/{comparison.comparison_id}")
-    record = hosted.await_decision(server, comparison.comparison_id, Progress())
-    if not record.result.figures.pairs:
+    _show_decision(remote, comparison.comparison_id, fail_on, as_json)
+
+
+@skill.command()
+@click.argument("comparison_id", metavar="COMPARISON")
+@fail_on_option
+@shared.json_option
+@shared.with_remote(in_project=False)
+def decision(remote: Remote, comparison_id: str, fail_on: set[str], as_json: bool) -> None:
+    """Wait for a comparison that `skill test` registered, and get its decision."""
+    _show_decision(remote, comparison_id, fail_on, as_json)
+
+
+def _show_decision(remote: Remote, comparison_id: str, failing: set[str], as_json: bool) -> None:
+    record = hosted.await_decision(remote.server, comparison_id, Progress())
+    amendment = remote.server.get(path("governance", "amendments", record.amendment_id), Amendment)
+    if not record.result.figures.pairs and record.result.why != NOTHING_CHANGED:
         raise Unavailable("No case was scored on both sides", hint="Mend the cause above, and test again.")
     outcome = record.result.decision
     next_step = {"promote": "create", "manual_review": "approve --note WHY"}.get(outcome)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from verdict.comparison.decision import REJECTIONS
 from verdict.comparison.details import Review
 from verdict.comparison.diff import CaseDiff, Diff, Row
+from verdict.comparison.explaining import REJECTIONS
 from verdict.comparison.rows import PASS_FAIL
 from verdict.comparison.unchecked import Guarded, list_unchecked
 from verdict.comparison.undecided import count_undecided
@@ -109,6 +109,7 @@ def _excuse(diff: Diff, head: Plan, acceptance: Acceptance) -> None:
         },
         replaced_models=[each for each in coverage.replaced_models if ("replaced_model", each) not in waived],
         lacks_yardstick=coverage.lacks_yardstick and ("yardstick", "") not in waived,
+        broken_rollouts=None if ("errors", "") in waived else coverage.broken_rollouts,
     )
     diff.unchecked = list_unchecked(diff.coverage)
     still = {(each.kind, each.name) for each in diff.unchecked}

@@ -1,6 +1,7 @@
 """What a view needs to show one case, loaded only when it is shown."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,9 +15,10 @@ from verdict.comparison.runs import Judged
 from verdict.core.text import spell
 from verdict.rubrics.measures import Choice, Measure, YesNo
 from verdict.rubrics.plan import Plan
-from verdict.rubrics.readings import Reading, Value
+from verdict.rubrics.readings import Reading, Value, Verdict
 from verdict.rubrics.schema import OVERALL
 from verdict.rubrics.scoring import BEHIND_A_CHECK
+from verdict.skills.challenge_files import is_statement
 
 
 class Said(NamedTuple):
@@ -26,16 +28,20 @@ class Said(NamedTuple):
     reading: Reading
     full_marks: bool | None = None
     """For a skill, which is scored rather than held against a label."""
+    is_mean: bool = False
+    """Whether it pools repeats that disagree."""
 
     @property
     def answer(self) -> str:
         if self.reading.value is None:
             return {"error": "error", "needs_human": "waiting"}.get(self.reading.status, "not asked")
+        if self.is_mean and self.reading.score is not None:
+            return f"{self.reading.score:.2f} on average"
         return show(self.measure, self.reading.value)
 
     @property
     def odds(self) -> dict[str, float]:
-        return self.measure.odds(self.reading)
+        return {} if self.is_mean else self.measure.odds(self.reading)
 
     @property
     def threshold(self) -> float | None:
@@ -44,7 +50,7 @@ class Said(NamedTuple):
     @property
     def summary(self) -> str:
         """Such as `billing 0.82`, or `no (P 0.41)` for yes or no."""
-        odds = self.reading.probabilities
+        odds = () if self.is_mean else self.reading.probabilities
         if self.reading.by_human:
             return f"{self.answer} (human)"
         if self.reading.value is None:
@@ -59,6 +65,12 @@ class RowDetail(NamedTuple):
     row: Row
     base: Said | None
     head: Said | None
+    statement: str | None = None
+    """For a criterion from an evals.json, whose id says nothing."""
+
+    @property
+    def title(self) -> str:
+        return self.statement or self.name
 
     @property
     def expected(self) -> str | None:
@@ -79,14 +91,23 @@ class RowDetail(NamedTuple):
         return None if value is None or label is None else side.measure.agrees(value, label)
 
 
+class Output(NamedTuple):
+    """What an agent produced in one or more of a case's runs."""
+
+    text: str | None
+    """None for a run that broke."""
+    remark: str | None
+    """Such as `2 of 5 runs, 0.50`."""
+
+
 class CaseDetail(NamedTuple):
     diff: CaseDiff
     case: Case
     rows: list[RowDetail]
     remark: str | None
     """What the rows cannot say."""
-    outputs: tuple[str | None, str | None] | None = None
-    """For a skill, what each side produced in its first repeat; None for a side that broke."""
+    outputs: tuple[list[Output], list[Output]] | None = None
+    """For a skill, each side's, with a failing one first."""
 
     @property
     def text(self) -> str:
@@ -129,6 +150,7 @@ class Review:
     def detail(self, entry: CaseDiff) -> CaseDetail:
         """The one way that text gets from a diff to a view."""
         sides = [None if at is None else self.load(side, at) for side, at in enumerate(entry.positions)]
+        tags = {tag for side in sides if side for tag in side.case.tags}
         if not self.shows_private and any(side and side.case.private for side in sides):
             sides = [side and side.redacted(entry.id) for side in sides]
         before, after = sides
@@ -136,16 +158,23 @@ class Review:
         assert present
         is_skill, by_grade = bool(self.diff.head.challenge_id), not any(plan.can_fail for plan in self.plans)
         references = present.case.expected if is_skill else {}
+        is_withheld = present.case.private and not self.shows_private
+        statements = {
+            each.id: each.name for each in self.plans[1].rubric.criteria if is_skill and is_statement(each)
+        }
         rows = [
             RowDetail(
                 name,
                 replace(row, expected=spell(references[name])) if name in references else row,
                 said(self.plans[0], before, name, by_grade),
                 said(self.plans[1], after, name, by_grade),
+                None if is_withheld else statements.get(name),
             )
             for name, row in entry.rows.items()
+            # Another case's statement is no part of this one, and may be private.
+            if name not in statements or name in tags
         ]
-        outputs = (_output(before), _output(after)) if is_skill else None
+        outputs = (_outputs(before), _outputs(after)) if is_skill else None
         return CaseDetail(entry, present.case, rows, _remark(entry, before, after), outputs)
 
 
@@ -157,11 +186,26 @@ def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -
     position = plan.positions[name]
     item, reading = plan.items[position], judged.verdict.readings[position]
     merit = item.merit(reading) if judged.verdict.outputs else None
-    return Said(item.measure, reading, None if merit is None else merit == 1)
+    scores = {each.readings[position].score for each in judged.verdict.repeats if each.status != "error"}
+    return Said(item.measure, reading, None if merit is None else merit == 1, len(scores) > 1)
 
 
-def _output(judged: Judged | None) -> str | None:
-    return judged.verdict.outputs[0].text if judged and judged.verdict.outputs else None
+def _outputs(judged: Judged | None) -> list[Output]:
+    runs = judged.verdict.worst_first if judged else []
+    alike = Counter((each.outputs[0].text if each.outputs else None, _how_it_went(each)) for each in runs)
+    if len(runs) > 1:
+        return [Output(text, f"{times} of {len(runs)} runs: {how}") for (text, how), times in alike.items()]
+    return [Output(text, how if how.endswith("cut off") else None) for text, how in alike] or [
+        Output(None, None)
+    ]
+
+
+def _how_it_went(rollout: Verdict) -> str:
+    if rollout.score is None:
+        return "; ".join(rollout.reasons)
+    return (
+        f"{rollout.score:.2f}" + ", failed" * (not rollout.passed) + ", cut off" * rollout.outputs[0].cut_off
+    )
 
 
 def show(measure: Measure, value: Value) -> str:

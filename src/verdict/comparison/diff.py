@@ -181,6 +181,11 @@ class Diff(Struct, kw_only=True):
         return [self, self.yardstick.diff] if self.yardstick and self.yardstick.diff else [self]
 
     @property
+    def was_not_run(self) -> bool:
+        """Two skills that give their agent the same files."""
+        return self.decision is not None and not self.cases
+
+    @property
     def mock(self) -> bool:
         return self.base.mock or self.head.mock
 

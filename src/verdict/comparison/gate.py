@@ -142,6 +142,8 @@ def require_pairs(diff: Diff) -> None:
 
 
 def _require_something_compared(diff: Diff, conditions: Collection[str]) -> None:
+    if diff.was_not_run:
+        return
     require_pairs(diff)
     if not diff.criteria:
         hint = "A criterion is matched by its id, and must keep its scale."

@@ -3,13 +3,14 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from verdict.comparison.statistics import sign_test
 
 MAX_EXACT_STEPS = 100_000
+MAX_EXACT_BITS = 1_000_000
 MAX_LISTED = 5_000
 DRAWS = 10_000
 ENOUGH_HITS = 100
@@ -62,6 +63,49 @@ def swap_test(groups: Sequence[int], figure: Callable[[Sequence[int]], float]) -
             draws + 1,
         )
     return Tails(above / draws, below / draws)
+
+
+def within_case_test(cases: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Tails:
+    """For several runs a side. With no true change, a case's runs could have been dealt to the sides in any way.
+
+    It counts in whole numbers, so every machine gets the same p.
+    """
+    varying = [([*base, *head], head) for base, head in cases if len({*base, *head}) > 1]
+    if not varying:
+        return Tails()
+    unit = math.gcd(*(value - min(pooled) for pooled, _ in varying for value in pooled))
+    steps = [([(value - min(pooled)) // unit for value in pooled], len(head)) for pooled, head in varying]
+    observed = sum(sum(pooled[-dealt:]) for pooled, dealt in steps)
+    ways = math.prod(math.comb(len(pooled), dealt) for pooled, dealt in steps)
+    width = ways.bit_length() + 1
+    if width * sum(sum(sorted(pooled)[-dealt:]) for pooled, dealt in steps) > MAX_EXACT_BITS:
+        return _approximately(steps, observed)
+    # One long number holds a polynomial: its k-th digit counts the deals in which the head's runs sum to k.
+    deals = math.prod(_deals(pooled, dealt, width) for pooled, dealt in steps)
+    at_least, more = ((deals >> total * width) % ((1 << width) - 1) for total in (observed, observed + 1))
+    return Tails(at_least / ways, (ways - more) / ways)
+
+
+def _deals(pooled: Sequence[int], dealt: int, width: int) -> int:
+    by_size = [1] + [0] * dealt
+    for value in pooled:
+        for size in range(dealt, 0, -1):
+            by_size[size] += by_size[size - 1] << value * width
+    return by_size[dealt]
+
+
+def _approximately(steps: Sequence[tuple[Sequence[int], int]], observed: int) -> Tails:
+    excess, variance = float(observed), 0.0
+    for pooled, dealt in steps:
+        size, centre = len(pooled), sum(pooled) / len(pooled)
+        excess -= dealt * centre
+        variance += (
+            dealt * (size - dealt) / (size * (size - 1)) * math.fsum((each - centre) ** 2 for each in pooled)
+        )
+    # Rounded, so that the last digits of another machine's arithmetic cannot change a decision.
+    return Tails(
+        *(round(math.erfc((sign * excess - 0.5) / math.sqrt(2 * variance)) / 2, 9) for sign in (1, -1))
+    )
 
 
 def _sums(sizes: Mapping[float, int]) -> Mapping[float, float] | None:

@@ -20,6 +20,7 @@ def redacted_verdict(verdict: Verdict) -> Verdict:
         readings=list(map(_redacted_reading, verdict.readings)),
         reasons=tuple(map(redacted_error, verdict.reasons)) if verdict.status == "error" else verdict.reasons,
         outputs=tuple(replace(each, text=WITHHELD) for each in verdict.outputs),
+        repeats=tuple(map(redacted_verdict, verdict.repeats)),
     )
 
 

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from verdict.cases.case import Case
 from verdict.comparison.cells import Cell
 from verdict.comparison.compare import Side, compare
-from verdict.comparison.decision import Evidence, Pair, Scored, scored
-from verdict.comparison.diff import Diff, Difference, Row
+from verdict.comparison.decision import Evidence
+from verdict.comparison.diff import CaseDiff, Diff, Difference, Row
+from verdict.comparison.rollouts import Pair, scored_repeats
 from verdict.comparison.rows import RowJudge, moved, undecided_class
 from verdict.comparison.runs import Judged, Run
+from verdict.comparison.statistics import ALPHA, sign_test
+from verdict.comparison.unchecked import list_unchecked
 from verdict.core.ids import digest
 from verdict.core.text import spell
 from verdict.rubrics.answers import Answer
@@ -18,6 +23,7 @@ from verdict.rubrics.plan import Item, Plan
 from verdict.rubrics.readings import Reading, Value
 from verdict.rubrics.schema import Criterion, NumericScale, Rubric
 from verdict.rubrics.scoring import NOTHING_TO_JUDGE, Scorer
+from verdict.skills.bundle import is_in_evals
 
 
 class ScoreRowJudge(RowJudge):
@@ -73,19 +79,27 @@ def _reference(given: Value, case: Case) -> str:
     return f"private-{digest([case.digest, spell(given)])[:8]}" if case.private else spell(given)
 
 
-def compare_skills(base: Side, head: Side, changes: list[Change]) -> tuple[Diff, Evidence]:
-    """The diff, and the evidence for a decision."""
-    baseline: dict[str, Scored | None] = {}
-    candidate: dict[str, Scored | None] = {}
+def compare_skills(
+    base: Side, head: Side, changes: list[Change], least_repeats: int = 1
+) -> tuple[Diff, Evidence]:
+    """The diff with every move at face value, and the evidence for a decision, whose pairs are in the same order."""
+    noted: tuple[dict[int | None, Pair], ...] = {}, {}
 
-    def noting(side: Side, into: dict[str, Scored | None]) -> Iterator[Judged]:
+    def noting(at: int, side: Side) -> Iterator[Judged]:
         for judged in side.results:
-            into[judged.case.id] = scored(judged.verdict, side.plan)
+            noted[at][judged.position] = pair = Pair(judged.case.id, [], [], judged.case.digest)
+            pair.sides[at].extend(scored_repeats(judged.verdict, side.plan))
             yield judged
 
+    def paired(case: CaseDiff) -> Pair:
+        old, new = (side.get(position) for side, position in zip(noted, case.positions, strict=True))
+        pair = new or old
+        assert pair
+        return replace(pair, baseline=old.baseline) if old and old.inputs == pair.inputs else pair
+
     diff = compare(
-        Side(base.run, base.plan, noting(base, baseline)),
-        Side(head.run, head.plan, noting(head, candidate)),
+        Side(base.run, base.plan, noting(0, base)),
+        Side(head.run, head.plan, noting(1, head)),
         same_answers=lambda: False,
         row_judge=ScoreRowJudge,
     )
@@ -96,12 +110,31 @@ def compare_skills(base: Side, head: Side, changes: list[Change]) -> tuple[Diff,
     diff.kind = "different_conditions" if others else "skill_change" if is_edited else "no_change"
     diff.differences, diff.changes = ["skill", *others] if is_edited else others, changes
     costs = base.run.judge_cost, head.run.judge_cost
+    pairs = list(map(paired, diff.cases))
+    diff.coverage.broken_rollouts = _lopsided_errors(pairs)
+    diff.unchecked = list_unchecked(diff.coverage)
     return diff, Evidence(
-        [Pair(case, baseline.get(case), candidate.get(case)) for case in baseline | candidate],
+        pairs,
         None if None in costs else sum(cost or 0.0 for cost in costs),
         covers_challenge=not (base.run.filtered or head.run.filtered),
         unchecked=[each.why for each in diff.unchecked],
+        least_repeats=least_repeats,
+        is_same_for_agent=is_same_for_agent(changes),
     )
+
+
+def is_same_for_agent(changes: Iterable[Change]) -> bool:
+    return all(is_in_evals(change.path) for change in changes)
+
+
+def _lopsided_errors(pairs: list[Pair]) -> tuple[int, int] | None:
+    """A candidate that breaks just where it would have failed must not gain by it."""
+    before, after = (sum(pair.sides[at].count(None) for pair in pairs) for at in (0, 1))
+    breaks_a_case = any(
+        pair.baseline and all(pair.baseline) and len(pair.candidate) > 1 and not any(pair.candidate)
+        for pair in pairs
+    )
+    return (before, after) if breaks_a_case or sign_test(after, before) <= ALPHA else None
 
 
 def compare_scores(runs: tuple[Run, Run], scores: tuple[Mapping[str, float], Mapping[str, float]]) -> Diff:

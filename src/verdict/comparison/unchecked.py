@@ -62,10 +62,12 @@ class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
     replaced_models: list[Annotated[str, Meta(max_length=255)]] = field(default_factory=list)
     lacks_yardstick: bool = False
     """Whether the base commit's cases or evaluator could not be read."""
+    broken_rollouts: tuple[Count, Count] | None = None
+    """The baseline's and the candidate's, where they fall mostly on the candidate."""
 
 
 class Unchecked(Struct, frozen=True):
-    kind: Literal["undecided", "lost_guard", "idle_gate", "replaced_model", "yardstick"]
+    kind: Literal["undecided", "lost_guard", "idle_gate", "replaced_model", "yardstick", "errors"]
     name: str
     """The criterion, check or model."""
     why: str
@@ -99,6 +101,9 @@ def _unchecked(coverage: Coverage) -> Iterator[Unchecked]:
             model,
             f"the answers are from {one_line(model)}, which has been replaced; --rerun asks again",
         )
+    if broken := coverage.broken_rollouts:
+        why = f"{count(broken[1], 'rollout')} of the candidate ended in an error, against {broken[0]:,} of the baseline"
+        yield Unchecked("errors", "", why)
     if coverage.lacks_yardstick:
         yield Unchecked(
             "yardstick", "", "the base commit's cases or challenge could not be read, so they were not run"

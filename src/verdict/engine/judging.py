@@ -1,7 +1,8 @@
 """One case through one rubric: the screening checks first, then everything else at once."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import TypeVar, cast
 
 from verdict.cases.case import Case
 from verdict.engine.requests import Request, group_requests
@@ -10,6 +11,8 @@ from verdict.judges.roster import Roster
 from verdict.rubrics.answers import HELD_BACK, Answer, Outcome
 from verdict.rubrics.scoring import Scorer
 from verdict.skills.subjects import Subject
+
+T = TypeVar("T")
 
 Source = Callable[[Request, Evidence], Awaitable[Sequence[Outcome]]]
 """Gives a request's outcomes: by a live call, or from wherever they were kept."""
@@ -59,12 +62,17 @@ class Engine:
         if len(calls) == 1:
             _place(calls[0][0], await source(*calls[0]), outcomes)
         elif calls:
-            # Every call runs to its end even if one raises: the others are already paid for.
-            replies = await asyncio.gather(*(source(*call) for call in calls), return_exceptions=True)
+            replies = await to_the_end(source(*call) for call in calls)
             for (request, _), reply in zip(calls, replies, strict=True):
-                if isinstance(reply, BaseException):
-                    raise reply
                 _place(request, reply, outcomes)
+
+
+async def to_the_end(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """All at once. Each runs to its end even if another raises, since it is already paid for."""
+    done = await asyncio.gather(*calls, return_exceptions=True)
+    if error := next((each for each in done if isinstance(each, BaseException)), None):
+        raise error
+    return cast(list[T], done)
 
 
 def _unanswered(request: Request, outcomes: list[Outcome]) -> Request | None:

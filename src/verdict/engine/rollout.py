@@ -1,9 +1,10 @@
 """One case through one skill: the agent runs, and the evaluator judges what it produced."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from verdict.cases.case import Case
-from verdict.engine.judging import Engine, Source
+from verdict.engine.judging import Engine, Source, to_the_end
 from verdict.engine.requests import Request
 from verdict.judges.base import Evidence, Judge
 from verdict.judges.roster import Roster
@@ -27,25 +28,37 @@ class RolloutEngine:
         for judge in self.judges:
             # The challenge's prices also hold where its model is its own judge.
             judge.price = agent.price if judge.name == agent.name else judge.price
-        # The skill's id is in the question's, so that a change to any of its files is another question.
-        skill_id, instructions = (skill.id, skill.instructions) if skill else (NO_SKILL, "")
-        questions = [
-            Question(f"{skill_id}#{repeat}", "output", instructions, ()) for repeat in range(repeats)
-        ]
-        self._attempts = [Request(agent, [Slot(0, LlmJudge(), question, ())]) for question in questions]
-        self.requests = self._attempts + self._evaluator.requests
+        self._skill_id, self._instructions = (skill.id, skill.instructions) if skill else (NO_SKILL, "")
+        self._agent, self._repeats, self._attempt = agent, repeats, cache(self._new_attempt)
+        self.requests = [*map(self._attempt, range(repeats)), *self._evaluator.requests]
+        self._unjudged: dict[tuple[str, int], Outcome] = {}
+        """By case and repeat. A case may be put off halfway, and a command must not then run again."""
 
     async def judge(
         self, case: Case, source: Source, known: Sequence[Outcome] | None = None
     ) -> list[Outcome]:
-        outcomes: list[Outcome] = []
-        for repeat in range(len(self._attempts)):
-            outcomes += await self.evaluate(case, await self.produce(case, source, repeat), source)
-        return outcomes
+        """Each repeat that `known` has room for and no output in is run."""
+        width = self.scorer.width
+        rows: list[list[Outcome]] = (
+            [list(known[at : at + width]) for at in range(0, len(known), width)]
+            if known
+            else [[None]] * self._repeats
+        )
+
+        async def roll_out(repeat: int) -> None:
+            if (case.id, repeat) not in self._unjudged:
+                self._unjudged[case.id, repeat] = await self.produce(case, source, repeat)
+            rows[repeat] = await self.evaluate(case, self._unjudged[case.id, repeat], source)
+
+        gaps = [repeat for repeat, row in enumerate(rows) if row[0] is None]
+        await to_the_end(map(roll_out, gaps))
+        for repeat in gaps:
+            del self._unjudged[case.id, repeat]
+        return [outcome for row in rows for outcome in row]
 
     async def produce(self, case: Case, source: Source, repeat: int) -> Outcome:
         """The agent gets the case's inputs, and nothing else of it."""
-        (output,) = await source(self._attempts[repeat], Evidence(case.inputs, case.digest))
+        (output,) = await source(self._attempt(repeat), Evidence(case.inputs, case.digest))
         return output
 
     async def evaluate(self, case: Case, output: Outcome, source: Source) -> list[Outcome]:
@@ -55,3 +68,8 @@ class RolloutEngine:
             output,
             *await self._evaluator.judge(Subject(case, output.text or "", self.scorer.scopes), source),
         ]
+
+    def _new_attempt(self, repeat: int) -> Request:
+        # The skill's id is in the question's, so that a change to any of its files is another question.
+        question = Question(f"{self._skill_id}#{repeat}", "output", self._instructions, ())
+        return Request(self._agent, [Slot(0, LlmJudge(), question, ())])

@@ -6,6 +6,8 @@ from verdict.comparison.acceptance import Acceptance, accepting, excuse
 from verdict.comparison.compare import Side, compare
 from verdict.comparison.decision import decide
 from verdict.comparison.details import Review
+from verdict.comparison.diff import Diff
+from verdict.comparison.discounting import discount_noise
 from verdict.comparison.gate import require_pairs
 from verdict.comparison.sequential import keep_valid_figures
 from verdict.comparison.skills import compare_skills
@@ -18,6 +20,7 @@ from verdict.rubrics.judges import DecisionJudge
 from verdict.rubrics.plan import Plan
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun
+from verdict.skills.bundle import is_in_evals
 from verdict.skills.versions import skill_changes
 
 
@@ -32,14 +35,7 @@ def compare_runs(base: Results, head: Results) -> Review:
             hint="Diff the two skills on one.",
         )
     if head.run.challenge_id:
-        diff, evidence = compare_skills(
-            sides[0], sides[1], skill_changes(skill_of(store, base.run), skill_of(store, head.run))
-        )
-        if any(change.path.startswith("evals/") for change in diff.changes):
-            diff.notes.append(
-                "The head also edits its evals/, so it may be judged on other cases than the base was written for."
-            )
-        diff.decision = decide(evidence, challenge_of(store, head.run).policy)
+        diff = _decided(store, sides[0], sides[1])
     else:
         diff = compare(
             sides[0], sides[1], same_answers=lambda: store.runs.same_answers(base.stored, head.stored)
@@ -58,6 +54,19 @@ def compare_runs(base: Results, head: Results) -> Review:
         (at for each in (base, head) for at in each.run.answer_times.values()), default=None
     )
     return Review(diff, (base.plan, head.plan), lambda side, position: (base, head)[side].at(position))
+
+
+def _decided(store: Store, base: Side, head: Side) -> Diff:
+    challenge, skills = challenge_of(store, head.run), [skill_of(store, side.run) for side in (base, head)]
+    diff, evidence = compare_skills(base, head, skill_changes(*skills), challenge.conditions.repeats)
+    if skills[0] and diff.cases and any(is_in_evals(change.path) for change in diff.changes):
+        diff.notes.append(
+            "The head also edits its evals/, so it may be judged on other cases than the base was written for."
+        )
+    analysis = evidence.analysis()
+    discount_noise(diff, analysis, head.plan)
+    diff.decision = decide(evidence, challenge.policy, analysis)
+    return diff
 
 
 def partner_of(store: Store, head: StoredRun) -> StoredRun:

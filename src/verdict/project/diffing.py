@@ -9,6 +9,7 @@ from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff, Yardstick
 from verdict.comparison.repeats import LEAST_REPEATS
 from verdict.comparison.runs import Usage
+from verdict.comparison.skills import is_same_for_agent
 from verdict.comparison.unchecked import list_unchecked
 from verdict.core.errors import InputError
 from verdict.core.text import count
@@ -16,6 +17,7 @@ from verdict.engine.rollout import NO_SKILL
 from verdict.project.comparing import accept, apply_acceptance, compare_runs
 from verdict.project.confirming import confirm_flips
 from verdict.project.references import Reference, Resolved
+from verdict.project.repeating import roll_out_until_sure
 from verdict.project.results import Results, open_run, results_of
 from verdict.project.running import read_labels, relabelled
 from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
@@ -26,6 +28,7 @@ from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
 from verdict.runs.stored_runs import StoredRun
 from verdict.skills.bundle import Skill
+from verdict.skills.versions import skill_changes
 
 
 @dataclass
@@ -127,8 +130,12 @@ class Differ:
         return [side for side in (self.base, self.head) if isinstance(side, Target)]
 
     def estimate(self) -> Estimate:
-        if self.cases is None:
+        if self.cases is None or self._has_nothing_to_run:
             return Estimate(usage=Usage())
+        if self.targets[0].challenge_id:
+            self.session.observer.note(
+                "That is the first round. Cases that move are repeated, and so are all if the agent is noisy."
+            )
         recorded = self._recorded(self.targets[0]) if self._replays and self.is_policy_only else None
         return self.session.estimate(self.targets, self.cases, trust_stored=self._replays, recorded=recorded)
 
@@ -176,13 +183,9 @@ class Differ:
         if (confirm or stop_early) and any(side.challenge_id for side in self.targets):
             raise InputError(
                 "--confirm and --stop-early are for rubrics",
-                hint="For a noisy skill, raise the challenge's `repeats`.",
+                hint="A skill's cases are repeated as often as its noise needs.",
             )
-        labels = (
-            None
-            if self.labels is None
-            else read_labels(session, self.labels, [self.base.plan, self.head.plan])
-        )
+        labels = None if self.labels is None else read_labels(session, self.labels, [self.base, self.head])
         base, head = self._runs_until_sure() if stop_early and not self.is_policy_only else self.runs()
         if labels:
             for judged in self._judged:
@@ -217,9 +220,30 @@ class Differ:
             if self.is_policy_only and self._fits(base.stored, self.head):
                 return base, self._replay(self.head, base, keep_errors=True)
             return base, self._replay(self.head, self._recorded(self.head))
+        if self.targets and self.targets[0].challenge_id:
+            return self._rollouts()
         judged = iter(self._judge(self.targets) if self.targets else ())
         base, head = (side if isinstance(side, Results) else next(judged) for side in (self.base, self.head))
         return base, head
+
+    @property
+    def _has_nothing_to_run(self) -> bool:
+        """Whatever moved between two skills that their agent cannot tell apart would be noise."""
+        if not (self.targets and self.targets[0].challenge_id):
+            return False
+        return is_same_for_agent(
+            skill_changes(*(each.resolved.skill if each.resolved else None for each in self.targets))
+        )
+
+    def _rollouts(self) -> tuple[Results, Results]:
+        assert self.cases
+        if self._has_nothing_to_run:
+            self._judged[:] = self.session.judge(self.targets, self.cases, pace=lambda _: ())
+        else:
+            self._judged[:] = roll_out_until_sure(
+                self.session, self.targets, self.cases, self.targets[0].repeats
+            )
+        return self._judged[0], self._judged[1]
 
     def _runs_until_sure(self) -> tuple[Results, Results]:
         if len(self.targets) < 2 or self.cases is None or self.labels is not None:

@@ -98,7 +98,7 @@ def _failures(results: Results) -> list[dict[str, object]]:
     return [
         {
             "task": inputs_text(case.inputs)[:EXCERPT],
-            "output": (verdict.outputs[0].text or "")[:EXCERPT],
+            "output": (verdict.worst_first[0].outputs[0].text or "")[:EXCERPT],
             "expected": case.expected,
             "shortfalls": {
                 item.source.id: reading.text or item.question.text

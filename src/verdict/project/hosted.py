@@ -5,15 +5,16 @@ from pathlib import Path
 
 from verdict.cases.case import to_record
 from verdict.client.server import Server, path
-from verdict.core.errors import InputError
+from verdict.core.errors import InputError, Unavailable
 from verdict.core.text import quoted
+from verdict.project.fetching import fetch_version
+from verdict.project.remote import Remote
 from verdict.project.session import Session
 from verdict.project.trials import Trial
 from verdict.rubrics.versions import freeze
 from verdict.runs.runner import Observer
-from verdict.skills.bundle import Skill, thaw_skill
+from verdict.skills.bundle import Skill
 from verdict.wire.credentials import require_no_credential, require_shareable
-from verdict.wire.environments import VersionInfo
 from verdict.wire.governance import Amendment, Binary, DecisionRecord, NewAmendment, Progress, ProposedContent
 from verdict.wire.sweeps import ChallengeInfo, NewChallenge, SkillInfo
 
@@ -41,7 +42,7 @@ def push_challenge(session: Session, file: Path, name: str | None) -> ChallengeI
 
 
 def propose(
-    server: Server,
+    remote: Remote,
     candidate: Skill,
     base_id: str | None,
     finding_id: str | None,
@@ -50,11 +51,12 @@ def propose(
 ) -> Amendment:
     """The base is what is released, else the latest that was published."""
     require_shareable(candidate, candidate.name)
+    server = remote.server
     skill = server.get(path("skills", candidate.name), SkillInfo)
     wanted = base_id or skill.released_version_id or skill.version_id
-    base = thaw_skill(
-        server.get(path("skills", skill.skill_id, "versions", wanted), VersionInfo).document or ""
-    )
+    base = fetch_version(remote, path("skills", skill.skill_id, "versions", wanted), wanted)
+    if not isinstance(base, Skill):
+        raise InputError(f"{base.id} is no version of a skill")
     if base.id == candidate.id:
         raise InputError(
             f"This is the same as its base, {base.id}",
@@ -78,12 +80,18 @@ def await_decision(server: Server, comparison_id: str, observer: Observer) -> De
     try:
         while progress.finished < progress.of:
             time.sleep(POLL_SECONDS)
-            progress = server.get(route, Progress)
+            before, progress = progress, server.get(route, Progress)
+            observer.extend(progress.of - before.of)
             for _ in range(progress.finished - shown):
                 observer.advance()
             shown = progress.finished
+    except Unavailable as error:
+        error.hint = (
+            f"The comparison goes on without you. Get its decision: verdict skill decision {comparison_id}"
+        )
+        raise
     finally:
         observer.end()
-    for task_key, error in progress.errors.items():
-        observer.note(f"{quoted(task_key)} failed: {error}")
+    for task_key, why in progress.errors.items():
+        observer.note(f"{quoted(task_key)} failed: {why}")
     return server.post(f"{route}/decision", None, DecisionRecord, repeatable=True)

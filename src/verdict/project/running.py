@@ -9,7 +9,6 @@ from verdict.core.text import count, quoted
 from verdict.project.references import Reference
 from verdict.project.results import Results
 from verdict.project.session import CaseSet, CaseSource, Session, Target
-from verdict.rubrics.plan import Plan
 
 
 def run_targets(
@@ -47,14 +46,19 @@ def rescore(
         raise InputError(
             f"{target.name} asks other questions or judges than {recorded.run.run_id} did", hint=hint
         )
-    labels = None if source is None else read_labels(session, source, [(target or recorded).plan])
+    labels = None if source is None else read_labels(session, source, [target or recorded])
     results = session.derive(recorded, target, relabelled(session, recorded, labels) if labels else None)
     results.total()
     return results
 
 
-def read_labels(session: Session, source: CaseSource, plans: Sequence[Plan]) -> Dataset:
-    return session.read(source, CaseChecker(plans), select=False)
+def read_labels(session: Session, source: CaseSource, sides: Sequence[Target | Results]) -> Dataset:
+    if any(isinstance(side, Results) and side.run.challenge_id for side in sides):
+        raise InputError(
+            "A skill's run was scored against its expected values, so it cannot be read against others",
+            hint="Correct the challenge's cases, and diff the skills again. A model's outputs are reused.",
+        )
+    return session.read(source, CaseChecker([side.plan for side in sides]), select=False)
 
 
 def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:

@@ -52,6 +52,7 @@ class Target:
     plan_key: str
     resolved: Resolved | None = None
     challenge_id: str | None = None
+    repeats: int = 1
 
     @property
     def plan(self) -> Plan:
@@ -299,7 +300,7 @@ class Session:
                 ):
                     await runner.run(jobs, batches, cases.stored.size, trust_stored=trust_stored)
             finally:
-                self._calls += sum(job.account.meter.calls for job in jobs)
+                self._calls += sum(job.account.meter.calls + job.account.commands for job in jobs)
                 await access.close()
 
         loop.wait(work())
@@ -375,7 +376,7 @@ def cases_of(results: Results) -> CaseSet:
 
 def require_answers(*runs: Run) -> None:
     for run in runs:
-        if run.errors == run.cases:
+        if 0 < run.errors == run.cases:
             raise Unavailable(
                 f"Every case ({run.cases:,}) ended in an error with {run.name}. The first: {run.first_error}"
             )

@@ -100,6 +100,7 @@ class Trial:
                     digest([challenge.id, version_id]),
                     side,
                     challenge.id,
+                    challenge.conditions.repeats,
                 )
             )
         if not session.dry_run:

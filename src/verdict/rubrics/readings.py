@@ -42,6 +42,21 @@ class Verdict(Struct, gc=False):
     """Those among the failed that had nothing to judge."""
     outputs: tuple[Answer, ...] = ()
     """For a skill, what the agent produced in each repeat."""
+    repeats: "tuple[Verdict, ...]" = ()
+    """Where there were several, each one's own verdict. The rest is then the mean of those that were scored."""
+
+    @property
+    def worst_first(self) -> "list[Verdict]":
+        """Its repeats, or itself: the failing ones, the broken ones, and then the rest."""
+        return sorted(
+            self.repeats or (self,),
+            key=lambda each: (
+                each.score == 1 and each.passed,
+                each.score is None,
+                each.score or 0,
+                each.passed or False,
+            ),
+        )
 
     @property
     def by_human(self) -> bool:

@@ -52,6 +52,8 @@ class Account:
     """What one run asked, and which models its answers came from."""
 
     meter: Meter = field(default_factory=Meter)
+    commands: int = 0
+    """The rollouts of an agent that is a program."""
     models: dict[tuple[Judge, str], None] = field(default_factory=dict)
     oldest: dict[str, float] = field(default_factory=dict)
     """By a judge's name, when the oldest of those answers was given."""
@@ -131,6 +133,9 @@ class AnswerSource:
     async def outcomes(self, account: Account, request: Request, evidence: Evidence) -> Sequence[Outcome]:
         judge = request.judge
         if not judge.is_model and not (judge.is_agent and self._spending.dry_run):
+            if judge.is_agent:
+                self._spend()
+                account.commands += 1
             return (await request.send(evidence)).outcomes
         if not judge.is_remote and (refusal := judge.refusal(evidence)):
             return [Failure(refusal)] * len(request.slots)

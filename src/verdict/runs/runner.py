@@ -1,7 +1,7 @@
 """Many cases through one or more engines, with every answer stored as it arrives."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
@@ -10,7 +10,7 @@ from verdict.cases.case import Case
 from verdict.comparison.privacy import redacted_error
 from verdict.core.errors import Unavailable
 from verdict.core.files import MB
-from verdict.engine.judging import Source
+from verdict.engine.judging import Source, to_the_end
 from verdict.engine.requests import Request
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
@@ -38,6 +38,9 @@ class Observer:
 
     def begin(self, cases: int) -> None:
         """Judging starts."""
+
+    def extend(self, cases: int) -> None:
+        """That many must be done again."""
 
     def advance(self) -> None:
         """One more case is done on every side."""
@@ -106,6 +109,10 @@ class Runner:
                     await self._pass(
                         ((*each, left) for each in cases() if (left := put_off.get(each[0], []))), size
                     )
+                # The next batch may build on this one's results.
+                self._journal.commit()
+                if self._stopped:
+                    break
         finally:
             watching.cancel()
             self._observer.end()
@@ -161,26 +168,31 @@ class Runner:
     async def _judge(self, position: int, case: Case, size: int, jobs: Sequence[Job]) -> None:
         self._bytes_in_flight += size
         try:
-            # The head first: its new questions name today's model, which the base's stored answers wait for.
-            for job in reversed(jobs):
-                source: Callable[..., Awaitable[Sequence[Outcome]]] = partial(
-                    self._source.outcomes, job.account
-                )
-                try:
-                    outcomes = await job.engine.judge(case, source, job.known and job.known(position))
-                except NotYet:
-                    self._put_off.setdefault(position, []).append(job)
-                except Unavailable as error:
-                    if case.private and "HTTP" in error.message:
-                        raise Unavailable(redacted_error(error.message), hint=error.hint) from None
-                    raise
-                else:
-                    if job.sheet:
-                        self._journal.add_result(job.sheet, position, encode_answer(outcomes))
-                    if job.collect:
-                        job.collect(position, case, outcomes)
+            if jobs and jobs[0].engine.judges and jobs[0].engine.judges[0].is_agent:
+                # Side by side, so that both meet the same load, and whatever drifts with time.
+                await to_the_end(self._judge_side(position, case, job) for job in jobs)
+            else:
+                # The head first: its new questions name today's model, which the base's stored answers wait for.
+                for job in reversed(jobs):
+                    await self._judge_side(position, case, job)
             if position not in self._put_off:
                 self._observer.advance()
         finally:
             self._bytes_in_flight -= size
             self._room.set()
+
+    async def _judge_side(self, position: int, case: Case, job: Job) -> None:
+        source: Source = partial(self._source.outcomes, job.account)
+        try:
+            outcomes = await job.engine.judge(case, source, job.known and job.known(position))
+        except NotYet:
+            self._put_off.setdefault(position, []).append(job)
+        except Unavailable as error:
+            if case.private and "HTTP" in error.message:
+                raise Unavailable(redacted_error(error.message), hint=error.hint) from None
+            raise
+        else:
+            if job.sheet:
+                self._journal.add_result(job.sheet, position, encode_answer(outcomes))
+            if job.collect:
+                job.collect(position, case, outcomes)

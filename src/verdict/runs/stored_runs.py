@@ -94,7 +94,7 @@ class Runs:
         return self._db.execute("SELECT 1 FROM runs WHERE number = ?", (sheet,)).fetchone() is not None
 
     def insert_results(self, rows: Iterable[tuple[int, int, bytes]]) -> None:
-        self._db.executemany("INSERT INTO results VALUES (?, ?, ?)", rows)
+        self._db.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def rows(self, stored: StoredRun, condition: str = "") -> sqlite3.Cursor:
         """Each case's position, its facts and its outcomes, still encoded."""

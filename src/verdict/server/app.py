@@ -19,7 +19,7 @@ from verdict.server.accounts import pages as account_pages
 from verdict.server.calls import Site
 from verdict.server.environments import catalog, poll, promotions
 from verdict.server.environments import pages as environment_pages
-from verdict.server.governance import amendments, comparisons, decisions, releases
+from verdict.server.governance import amendments, comparisons, decisions, findings, releases
 from verdict.server.governance import pages as governance_pages
 from verdict.server.hub import pages as hub_pages
 from verdict.server.hub import publishing
@@ -44,6 +44,7 @@ _ROUTES = (
     challenges,
     sweeps,
     rollouts,
+    findings,
     amendments,
     comparisons,
     decisions,

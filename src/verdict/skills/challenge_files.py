@@ -56,6 +56,11 @@ class ChallengeSource(NamedTuple):
     """False for statements from evals.json, which name no judge."""
 
 
+def is_statement(criterion: Criterion) -> bool:
+    """Whether it was made from an evals.json. Its `name` is then the statement."""
+    return criterion.id.startswith("statement_") and criterion.inputs == (criterion.id,)
+
+
 def read_challenge(path: Path, *, is_working: bool = True) -> ChallengeSource:
     files: set[Path] = {path}
     if path.name == EVALS:

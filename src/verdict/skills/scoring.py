@@ -33,11 +33,11 @@ class RolloutScorer(Scorer):
     def verdict(self, outcomes: Sequence[Outcome], case_digest: str = "") -> Verdict:
         if len(outcomes) <= self.width:
             return self._rollout(outcomes)
-        repeats = [
+        every = tuple(
             self._rollout(outcomes[at : at + self.width]) for at in range(0, len(outcomes), self.width)
-        ]
-        if broken := next((each for each in repeats if each.status == "error"), None):
-            return broken
+        )
+        if not (repeats := [each for each in every if each.status != "error"]):
+            return replace(every[0], repeats=every)
         gates = Counter(gate for each in repeats for gate in set(each.failed_gates))
         return Verdict(
             [
@@ -48,8 +48,12 @@ class RolloutScorer(Scorer):
             passed=sum(bool(each.passed) for each in repeats) * 2 > len(repeats),
             reasons=tuple(dict.fromkeys(reason for each in repeats for reason in each.reasons)),
             failed_gates=tuple(gate for gate, times in gates.items() if times * 2 >= len(repeats)),
-            idle_gates=tuple(dict.fromkeys(gate for each in repeats for gate in each.idle_gates)),
+            # An output that now and then lacks a field fails its gate, which is no gap in what was checked.
+            idle_gates=tuple(
+                gate for gate in repeats[0].idle_gates if all(gate in each.idle_gates for each in repeats)
+            ),
             outputs=tuple(output for each in repeats for output in each.outputs),
+            repeats=every,
         )
 
     def _rollout(self, outcomes: Sequence[Outcome]) -> Verdict:
@@ -81,5 +85,5 @@ def _averaged(measure: Measure, readings: list[Reading]) -> Reading:
     return replace(
         pooled,
         score=round(mean(scores), 9) if scores else None,
-        text=next((r.text for r in decided if r.text), None),
+        text=next((r.text for r in sorted(decided, key=lambda r: r.score or 0) if r.text), None),
     )

@@ -35,7 +35,7 @@ def _add_cases(suite: Element, review: Review, name: str) -> None:
         if tag := _tag(case):
             detail = review.detail(case)
             rows = [
-                f"{row.name}: {' → '.join(side.summary for side in (row.base, row.head) if side)}"
+                f"{row.title}: {' → '.join(side.summary for side in (row.base, row.head) if side)}"
                 for row in detail.notable_rows
             ]
             message = one_line(f"{wording.CLASS_NAMES[case.class_]}: {detail.remark or '; '.join(rows)}", 500)

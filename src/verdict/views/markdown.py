@@ -161,6 +161,7 @@ def _criteria(diff: Diff) -> Iterator[str]:
 
 
 def _decision(decision: Decision) -> Iterator[str]:
+    yield f"\n{decision.why}"
     yield "".join(f"\n- `{reason}`: {meaning}" for reason, meaning in wording.reasons(decision))
     yield "\n| | Baseline → candidate |\n| --- | --- |"
     yield from (f"| `{title}` | {value} |" for title, value in wording.figures(decision))
@@ -177,11 +178,12 @@ def _changes(diff: Diff) -> Iterator[str]:
 
 def _case(detail: CaseDetail) -> Iterator[str]:
     yield f"- {code(detail.case.id, 60)} {code(detail.text, 300)}"
-    for title, output in zip(("before", "after"), detail.outputs or (), strict=False):
-        yield f"  - {title}: {'no output' if output is None else code(output, 400)}"
+    for title, outputs in zip(("before", "after"), detail.outputs or (), strict=False):
+        for at, output in enumerate(outputs):
+            yield f"  - {title}: {code(wording.output(output), 120 if at else 400)}"
     if detail.remark:
         yield f"  - {code(detail.remark)}"
     for each in detail.notable_rows[:10]:
         before, after = (code(side.summary, 120) if side else "none" for side in (each.base, each.head))
         remarks = [each.expected and f"expected {code(each.expected, 60)}", each.row.excused]
-        yield ", ".join([f"  - `{each.name}`: {before} → {after}", *filter(None, remarks)])
+        yield ", ".join([f"  - {code(each.title, 120)}: {before} → {after}", *filter(None, remarks)])

@@ -1,10 +1,11 @@
 """A diff in the terminal: the reading first, then the edit, then the cases that it broke."""
 
+from collections.abc import Iterable
 from itertools import groupby, islice, zip_longest
 from textwrap import wrap
 
 from verdict.comparison.decision import Decision
-from verdict.comparison.details import CaseDetail, Review, RowDetail
+from verdict.comparison.details import CaseDetail, Output, Review, RowDetail
 from verdict.comparison.diff import CaseDiff, Diff
 from verdict.core.text import count, one_line, printable, short
 from verdict.views import caveats, wording
@@ -143,25 +144,30 @@ def _cases(review: Review, everything: bool) -> Lines:
 def _case(detail: CaseDetail, everything: bool) -> Lines:
     case_id = one_line(detail.case.id, 40)
     yield f"  {dim(case_id)}  {one_line(detail.text, 2000 if everything else width() - len(case_id) - 4)}"
-    if detail.outputs and any(detail.outputs):
-        yield from _side_by_side(*detail.outputs, None if everything else 3)
+    for at, outputs in enumerate(zip_longest(*detail.outputs or ())):
+        yield from _side_by_side(outputs, None if everything else 1 if at else 3)
     if detail.remark:
         yield f"    {one_line(detail.remark)}"
     for each in detail.notable_rows[: None if everything else 3]:
         yield f"    {_row(each, detail.diff)}"
 
 
-def _side_by_side(before: str | None, after: str | None, limit: int | None) -> Lines:
+def _side_by_side(outputs: Iterable[Output | None], limit: int | None) -> Lines:
     room = (width() - 7) // 2
     columns = [
-        wrap(one_line("(no output)" if text is None else text, 4000), room, max_lines=limit, placeholder=" …")
-        for text in (before, after)
+        wrap(one_line(wording.output(each), 4000), room, max_lines=limit, placeholder=" …") if each else []
+        for each in outputs
     ]
     for left, right in zip_longest(*columns, fillvalue=""):
         yield f"    {left.ljust(room)} {dim('│')} {right}".rstrip()
 
 
 def decision_lines(decision: Decision) -> Lines:
+    if decision.why:
+        yield from (
+            *wrap(one_line(decision.why, 400), width(), initial_indent="  ", subsequent_indent="  "),
+            "",
+        )
     yield from table(
         [tinted(one_line(reason), decision.decision), meaning]
         for reason, meaning in wording.reasons(decision)
@@ -183,7 +189,7 @@ def _row(detail: RowDetail, case: CaseDiff) -> str:
         detail.row.excused,
     ]
     remark = ", ".join(each for each in remarks if each)
-    return f"{detail.name}: {before} → {tinted(after, detail.row.class_)}{dim(f'  ({remark})') if remark else ''}"
+    return f"{one_line(detail.title, 120)}: {before} → {tinted(after, detail.row.class_)}{dim(f'  ({remark})') if remark else ''}"
 
 
 def _options(diff: Diff, everything: bool) -> Lines:

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from verdict.comparison.decision import DOUBTS, REJECTIONS, Decision
+from verdict.comparison.decision import Decision
+from verdict.comparison.details import Output
 from verdict.comparison.diff import CLASSES, CaseDiff, CriterionDiff, Diff
+from verdict.comparison.explaining import DOUBTS, NOTHING_CHANGED, REJECTIONS
+from verdict.comparison.figures import Figures
 from verdict.comparison.runs import Run, Usage
 from verdict.core.text import count, one_line, rate, short, spell
 
@@ -99,7 +102,11 @@ def figures(decision: Decision) -> list[tuple[str, str]]:
     """What a decision rests on, as titles and their values."""
     found = decision.figures
     if not found.pairs:
-        return [("cases", f"none of {found.of:,} was scored on both sides")]
+        return (
+            []
+            if decision.why == NOTHING_CHANGED
+            else [("cases", f"none of {found.of:,} was scored on both sides")]
+        )
     interval = "" if found.interval is None else ", 95% interval {:+.3f} to {:+.3f}".format(*found.interval)
     cost = "not known" if found.cost is None else " → ".join(f"${each:.6f}" for each in found.cost)
     judges = "no price known" if found.judge_cost is None else money(found.judge_cost)
@@ -110,11 +117,28 @@ def figures(decision: Decision) -> list[tuple[str, str]]:
             + f" over {found.pairs:,} of {count(found.of, 'case')}{interval}",
         ),
         ("cases", f"{found.better:,} better, {found.worse:,} worse; one-sided {p_value(found.p_value)}"),
+        *_rollouts(found),
         *((name, f"{old:.3f} → {new:.3f}") for name, (old, new) in list(found.dimensions.items())[:12]),
         ("lowest score", "{:.3f} → {:.3f}".format(*found.lowest)),
         ("cost a case", f"{cost}; judges, in all: {judges}"),
         ("median latency", "{:.2f} s → {:.2f} s".format(*found.latency)),
     ]
+
+
+def _rollouts(found: Figures) -> list[tuple[str, str]]:
+    if not found.rollouts:
+        return []
+    agent = "not steady" if not found.steady else "steady" if found.better or found.worse else "steady so far"
+    others = (("errors", found.errors), ("cut off", found.cut_off))
+    return [
+        ("rollouts", "{:,} → {:,}; ".format(*found.rollouts) + f"the agent is {agent}"),
+        *((title, "{:,} → {:,}".format(*sides)) for title, sides in others if sides and any(sides)),
+    ]
+
+
+def output(given: Output) -> str:
+    text = "(no output)" if given.text is None else given.text
+    return f"[{given.remark}] {text}" if given.remark else text
 
 
 def held_out(knob: "Knob") -> str:

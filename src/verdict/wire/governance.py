@@ -10,6 +10,7 @@ from verdict.wire.signing import Package
 from verdict.wire.sweeps import MAX_ROLLOUTS
 
 Reason = Annotated[str, Meta(min_length=1, max_length=4000)]
+Expected = dict[str, str | bool | int | float]
 
 
 class NewFinding(Request):
@@ -19,7 +20,11 @@ class NewFinding(Request):
     review_note: Reason
     trace_event_id: Id | None = None
     skill_id: Id | None = None
-    expected: dict[str, str | bool | int | float] | None = None
+    expected: Expected | None = None
+    challenge: Id | None = None
+    """For a failure in production. Without it, the case belongs to every challenge that reads its expected values."""
+    new_values: bool = False
+    """Says that a value which is close to one of the challenge's is no typo."""
 
 
 class Finding(Struct):
@@ -33,6 +38,34 @@ class Finding(Struct):
     review_note: str
     actor: str
     created_at: str
+    challenge: str | None = None
+
+
+class Correction(Request):
+    expected: Expected
+    note: Reason
+    new_values: bool = False
+
+
+class Withdrawal(Request):
+    note: Reason
+
+
+class Revision(Struct):
+    expected: dict[str, Any] | None
+    """None for a withdrawal."""
+    note: str
+    actor: str
+    at: str
+
+
+class FindingNow(Finding):
+    """With its corrections applied."""
+
+    changes: dict[str, Any] = field(default_factory=dict)
+    """The expected values that the reviewer changed or added. Only these override the challenge's."""
+    withdrawn: bool = False
+    revisions: list[Revision] = field(default_factory=list)
 
 
 class Binary(Request):
@@ -85,6 +118,12 @@ class NewTrial(Request):
     model: Id | None = None
 
 
+class SavedCase(Struct):
+    finding_id: str
+    task_key: str
+    expected: dict[str, Any]
+
+
 class Comparison(Struct):
     """As it was registered, before any result existed."""
 
@@ -97,12 +136,14 @@ class Comparison(Struct):
     policy_digest: str
     actor: str
     registered_at: str
+    saved_cases: list[SavedCase] = field(default_factory=list)
 
 
 class Progress(Struct):
     comparison_id: str
     finished: int
     of: int
+    """It grows with each round, and stays above `finished` until the last has ended."""
     decision_id: str | None
     errors: dict[str, str] = {}
     """By task key, why some of the failed rollouts failed."""

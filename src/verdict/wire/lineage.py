@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from verdict.comparison.decision import POLICY, Evidence, decide
+from verdict.comparison.decision import POLICY, Decision, Evidence, decide
+from verdict.comparison.noise import AtFaceValue
 from verdict.core.errors import InputError
 from verdict.rubrics.canonical import fields_of
 from verdict.skills.challenge import DecisionPolicy, thaw_challenge
@@ -49,7 +50,7 @@ def policy_document(policy: DecisionPolicy) -> Json:
 
 
 def policy_from(document: Json) -> DecisionPolicy:
-    if {key: document.get(key) for key in POLICY} != POLICY:
+    if document.get("id") != POLICY["id"] or document.get("version") not in ("1.0.0", POLICY["version"]):
         raise InputError(
             "The decision was made under a policy that this Verdict does not have",
             hint="Upgrade to check it.",
@@ -140,12 +141,22 @@ def _verify_decision(lineage: Lineage, trial: Trial, decision: Json) -> Json:
     )
     digest = evidence_digest(lineage.amendment, lineage.findings, comparison, trial.rollouts, trial.evidence)
     _require(digest == decision["evidence_digest"], "the evidence's digest")
-    again = decide(msgspec.convert(trial.evidence, Evidence), policy_from(comparison["policy"]))
+    again = _decide_again(trial.evidence or {}, comparison["policy"])
     _require(
         (again.decision, again.reasons) == (decision["result"]["decision"], decision["result"]["reasons"]),
         "the decision",
     )
     return decision
+
+
+def _decide_again(given: Json, document: Json) -> Decision:
+    policy = policy_from(document)
+    if document["version"] == POLICY["version"]:
+        return decide(msgspec.convert(given, Evidence), policy)
+    # Under 1.0.0, a side of a pair was one score.
+    pairs = [pair | {side: [pair[side]] for side in ("baseline", "candidate")} for pair in given["pairs"]]
+    evidence = msgspec.convert(given | {"pairs": pairs}, Evidence)
+    return decide(evidence, policy, AtFaceValue(evidence.pairs, 1))
 
 
 def _require(holds: object, what: str) -> None:

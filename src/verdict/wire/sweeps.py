@@ -12,6 +12,7 @@ MAX_ROLLOUTS = 10_000
 
 RolloutStatus = Literal["queued", "claimed", "running", "verifying", "completed", "failed", "cancelled"]
 FINISHED: tuple[RolloutStatus, ...] = ("completed", "failed", "cancelled")
+UNFINISHED: tuple[RolloutStatus, ...] = ("queued", "claimed", "running", "verifying")
 
 
 class NewSkillVersion(Request):
@@ -147,3 +148,7 @@ class Rollout(RolloutSummary):
     completed_at: str | None
     trace: list[TraceEvent]
     """Empty once it is older than the server keeps traces."""
+    finding_id: str | None = None
+    """Where its case is a saved one."""
+    statements: dict[str, str] = {}
+    """The text of each dimension that is a statement from an evals.json."""

@@ -4,14 +4,24 @@ from verdict.cases.case import Case
 from verdict.cases.dataset import decode_case
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, conflict, invalid, not_found
-from verdict.server.governance.amendments import read_amendment, saved_findings
-from verdict.server.governance.tables import comparisons, decisions, findings
+from verdict.server.governance.amendments import read_amendment
+from verdict.server.governance.rounds import is_running, queue_like
+from verdict.server.governance.saved_cases import Saved, SavedCases
+from verdict.server.governance.tables import comparisons, decisions
 from verdict.server.routing import RUBRIC_BODY, Routes
-from verdict.server.sweeps.challenges import cases_of, challenge_of, read_challenge
+from verdict.server.sweeps.challenges import challenge_of, encode_case, read_challenge
 from verdict.server.sweeps.rollouts import read_rollout, summaries
 from verdict.server.sweeps.sweeps import create_episode, create_sweep, release_sweeps
 from verdict.server.sweeps.tables import rollouts
-from verdict.wire.governance import Amendment, Comparison, NewComparison, NewTrial, PairedRollouts, Progress
+from verdict.wire.governance import (
+    Amendment,
+    Comparison,
+    NewComparison,
+    NewTrial,
+    PairedRollouts,
+    Progress,
+    SavedCase,
+)
 from verdict.wire.lineage import policy_document
 from verdict.wire.signing import full_digest
 from verdict.wire.sweeps import FINISHED, NewEpisode, NewSweep, Target
@@ -33,35 +43,52 @@ def register_comparison(call: Call, data: NewComparison) -> Comparison:
     amendment, comparison_id = read_amendment(call, data.amendment_id), random_id("comparison")
     rows = _claim(call, data.pairs, comparison_id)
     version_id = rows[data.pairs[0].baseline_rollout_id].challenge_version_id
-    own_cases = cases_of(call, version_id)
+    cases = SavedCases(call, amendment.resource_id, version_id)
     paired: dict[str, Case] = {}
     for at, pair in enumerate(data.pairs):
         baseline, candidate = rows[pair.baseline_rollout_id], rows[pair.candidate_rollout_id]
         _require_equal_conditions(f"pairs[{at}]", amendment, version_id, baseline, candidate)
-        case = _named_case(call, f"pairs[{at}].case_id", pair.case_id, own_cases, decode_case(baseline.case))
+        case = _named_case(f"pairs[{at}].case_id", pair.case_id, cases, decode_case(baseline.case))
         if paired.setdefault(case.id, case) is not case:
             raise invalid(f"pairs[{at}].case_id", f"the case `{case.id}` is paired twice")
     named = {pair.case_id for pair in data.pairs}
-    if unpaired := [case_id for case_id in amendment.saved_case_ids if case_id not in named]:
+    answered = cases.named_by(amendment)
+    if unpaired := [each.finding.case_id for each in answered if each.finding.case_id not in named]:
         raise invalid("pairs", f"the saved case {unpaired[0]} is not paired")
-    covers = all(key in paired and paired[key].digest == case.digest for key, case in own_cases.items())
+    release_sweeps(call, {row.sweep for row in rows.values()})
+    first = [rows[data.pairs[0].baseline_rollout_id], rows[data.pairs[0].candidate_rollout_id]]
+    added = [
+        _pair_anew(call, first, cases, saved) for key, saved in cases.guards.items() if key not in paired
+    ]
+    saved_cases = [
+        SavedCase(each.finding.finding_id, (case := cases.case_for(each)).id, case.expected)
+        for each in {
+            saved.finding.finding_id: saved for saved in (*cases.guards.values(), *answered)
+        }.values()
+    ]
+    covers = all(key in paired and paired[key].digest == case.digest for key, case in cases.own.items())
     policy = policy_document(challenge_of(call, version_id).policy)
     comparison = Comparison(
         comparison_id,
         amendment.amendment_id,
         version_id,
-        data.pairs,
+        [*data.pairs, *added],
         covers,
         policy,
         full_digest(policy),
         call.caller.actor,
         timestamp(),
+        saved_cases,
     )
     contest = f"{amendment.base_version_id} {amendment.candidate_version_id} {version_id}"
     call.record(
-        comparisons, comparison, id=comparison_id, amendment_id=amendment.amendment_id, contest=contest
+        comparisons,
+        comparison,
+        id=comparison_id,
+        amendment_id=amendment.amendment_id,
+        contest=contest,
+        state="open",
     )
-    release_sweeps(call, {row.sweep for row in rows.values()})
     return comparison
 
 
@@ -70,8 +97,9 @@ def start_trial(call: Call, amendment_id: str, data: NewTrial) -> Comparison:
     """Both episodes, both sweeps and the registration at once: on every case of a challenge, and every saved one."""
     amendment = read_amendment(call, amendment_id)
     version_id = read_challenge(call, data.challenge).environment_version_id
-    case_ids = {key: key for key in cases_of(call, version_id)} | {
-        row.task_key: row.case_id for row in saved_findings(call, amendment)
+    cases = SavedCases(call, amendment.resource_id, version_id)
+    case_ids = {key: key for key in cases.own} | {
+        cases.case_for(each).id: each.finding.case_id for each in cases.named_by(amendment)
     }
     sides = []
     for skill_version_id in (amendment.base_version_id, amendment.candidate_version_id):
@@ -90,15 +118,20 @@ def start_trial(call: Call, amendment_id: str, data: NewTrial) -> Comparison:
 @api("GET /governance/comparisons/{comparison_id}", "read:runs", "write:runs")
 def read_progress(call: Call, comparison_id: str) -> Progress:
     call.one(comparisons, "comparison", id=comparison_id)
+    has_more_to_come = is_running(call, [comparison_id])
     listed, decision = (
         summaries(call, comparison_id=comparison_id),
         call.first(decisions, comparison_id=comparison_id),
     )
-    failed = [each for each in listed if each.status == "failed"][:ERRORS_SHOWN]
+    scored = {(each.episode_id, each.task_key) for each in listed if each.status == "completed"}
+    failed = [
+        each for each in listed if each.status == "failed" and (each.episode_id, each.task_key) not in scored
+    ][:ERRORS_SHOWN]
+    finished = sum(each.status in FINISHED for each in listed)
     return Progress(
         comparison_id,
-        sum(each.status in FINISHED for each in listed),
-        len(listed),
+        finished,
+        max(len(listed), finished + has_more_to_come),
         decision.id if decision else None,
         {each.task_key: read_rollout(call, each.rollout_id).error or "" for each in failed},
     )
@@ -147,15 +180,26 @@ def _require_equal_conditions(
             raise invalid(field, f"the two rollouts differ in their {what}")
 
 
-def _named_case(call: Call, field: str, case_id: str, own_cases: dict[str, Case], ran: Case) -> Case:
-    saved = None if case_id in own_cases else call.first(findings, case_id=case_id)
-    case = decode_case(saved.case) if saved else own_cases.get(case_id)
-    if case is None:
-        raise invalid(field, "it is neither a saved case's id nor a key of the challenge")
-    if (ran.id, ran.digest) != (case.id, case.digest) or (saved and ran.expected != case.expected):
+def _named_case(field: str, case_id: str, cases: SavedCases, ran: Case) -> Case:
+    if (case := cases.case_under(case_id)) is None:
+        raise invalid(
+            field, "it is neither a key of the challenge, nor the id of a saved case that still stands"
+        )
+    if (ran.id, ran.digest) != (case.id, case.digest):
         raise invalid(
             field,
             "the rollouts do not run this case",
             "A target needs the case's task_key and its exact input.",
         )
+    if ran.expected != case.expected:
+        raise invalid(
+            field, "a finding has changed its expected values since the sweep was made", "Make new sweeps."
+        )
     return ran
+
+
+def _pair_anew(call: Call, like: list[Row], cases: SavedCases, saved: Saved) -> PairedRollouts:
+    """A saved case guards every comparison, whether or not its author names it."""
+    case = cases.case_for(saved)
+    columns = {"task_key": case.id, "case": encode_case(case), "finding_id": saved.finding.finding_id}
+    return PairedRollouts(saved.finding.case_id, *queue_like(call, [(row, columns) for row in like]))

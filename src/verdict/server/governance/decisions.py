@@ -4,21 +4,20 @@ import math
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
-from verdict.comparison.decision import Evidence, Pair, decide, scored
+from verdict.comparison.decision import POLICY, Decision, decide
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, conflict
 from verdict.server.governance.amendments import saved_findings
+from verdict.server.governance.rounds import compared, is_running
 from verdict.server.governance.tables import amendments, approvals, comparisons, decisions
 from verdict.server.routing import Routes
-from verdict.server.sweeps.rollouts import scorer_of, verdict_of
-from verdict.server.sweeps.side_by_side import review_of
 from verdict.server.sweeps.tables import rollouts
 from verdict.wire.governance import Amendment, Approval, Comparison, DecisionRecord, NewApproval
 from verdict.wire.lineage import evidence_digest, policy_from
-from verdict.wire.sweeps import FINISHED
 
 api = Routes("Governance")
 
@@ -30,13 +29,15 @@ def request_decision(call: Call, comparison_id: str) -> DecisionRecord:
     # Earlier tries are decided first, so that leaving a bad one undecided does not hide it.
     earlier_not_promoted = False
     for each in call.all(comparisons, comparisons.c.number <= row.number, contest=row.contest):
-        decision = call.first(decisions, comparison_id=each.id) or _decide(call, each, earlier_not_promoted)
-        record = decision_record(call, decision.id)
-        was_abandoned = call.first(rollouts, comparison_id=each.id, status="cancelled") and call.first(
-            rollouts, comparison_id=each.id, was_started=True
+        decision = call.first(decisions, comparison_id=each.id)
+        if decision or each.id == row.id or _policy_of(each) == POLICY["version"]:
+            record = decision_record(call, (decision or _decide(call, each, earlier_not_promoted)).id)
+            earlier_not_promoted |= _counts_against(record.result)
+        was_cancelled = each.state == "cancelled" or call.first(
+            rollouts, comparison_id=each.id, status="cancelled"
         )
-        earlier_not_promoted = (
-            earlier_not_promoted or record.result.decision == "reject" or bool(was_abandoned)
+        earlier_not_promoted |= bool(
+            was_cancelled and call.first(rollouts, comparison_id=each.id, was_started=True)
         )
     return record
 
@@ -73,35 +74,45 @@ def decision_record(call: Call, decision_id: str) -> DecisionRecord:
     return decision
 
 
+def _counts_against(earlier: Decision) -> bool:
+    """A noisy agent that was tried until it showed a gain would show one in the end."""
+    found_no_gain = {"improvement_not_significant", "score_improvement_below_threshold"} & set(
+        earlier.reasons
+    )
+    was_whole = not {"evidence_incomplete", "challenge_not_covered"} & set(earlier.reasons)
+    return earlier.decision == "reject" or bool(
+        found_no_gain and was_whole and earlier.figures.steady is False
+    )
+
+
+def _policy_of(row: Row) -> object:
+    return msgspec.json.decode(row.body, type=Comparison).policy["version"]
+
+
 def _decide(call: Call, row: Row, earlier_not_promoted: bool) -> Row:
     comparison = msgspec.json.decode(row.body, type=Comparison)
-    ran = {each.id: each for each in call.all(rollouts, comparison_id=row.id)}
-    if unfinished := sum(each.status not in FINISHED for each in ran.values()):
+    if _policy_of(row) != POLICY["version"]:
+        why = f"{row.id} was registered under the policy's version {_policy_of(row)}, which no longer decides"
+        raise conflict("policy_replaced", why, "Test the change again.")
+    if is_running(call, [row.id]):
         raise conflict(
-            "rollouts_unfinished",
-            f"{unfinished:,} of the {len(ran):,} rollouts of {row.id} are unfinished",
-            "Ask again when they are.",
+            "rollouts_unfinished", f"The rollouts of {row.id} are unfinished", "Ask again when they are."
         )
-    scorer = scorer_of(call, comparison.environment_version_id)
-    scores = {rollout_id: scored(verdict_of(each, scorer), scorer.plan) for rollout_id, each in ran.items()}
+    ran = call.all(rollouts, comparison_id=row.id)
     amendment_row = call.one(amendments, "amendment", id=comparison.amendment_id)
     amendment = msgspec.json.decode(amendment_row.body, type=Amendment)
     found = saved_findings(call, amendment)
-    costs = [each.judge_cost for each in ran.values() if each.status == "completed"]
-    baseline = [ran[pair.baseline_rollout_id] for pair in comparison.pairs]
-    candidate = [ran[pair.candidate_rollout_id] for pair in comparison.pairs]
-    evidence = Evidence(
-        [
-            Pair(pair.case_id, scores[pair.baseline_rollout_id], scores[pair.candidate_rollout_id])
-            for pair in comparison.pairs
-        ],
-        None if None in costs else round(math.fsum(costs), 12),
-        comparison.covers_challenge,
-        earlier_not_promoted,
-        next((each.case_id for each in found if each.id == amendment.finding_id), None),
-        [each.why for each in review_of(call, baseline, candidate).diff.unchecked],
+    costs = [each.judge_cost for each in ran if each.status == "completed"]
+    saved = {each.finding_id: each.task_key for each in comparison.saved_cases}
+    evidence = replace(
+        compared(call, row)[1],
+        judge_cost=None if None in costs else round(math.fsum(costs), 12),
+        covers_challenge=comparison.covers_challenge,
+        earlier_not_promoted=earlier_not_promoted,
+        saved_case=saved.pop(amendment.finding_id or "", None),
+        other_saved_cases=sorted(saved.values()),
     )
-    exhibits = [_exhibit(each) for each in ran.values()]
+    exhibits = list(map(_exhibit, ran))
     bodies = (
         msgspec.Raw(amendment_row.body),
         [msgspec.Raw(each.body) for each in found],
@@ -127,6 +138,8 @@ def _exhibit(row: Row) -> dict[str, Any]:
         "skill_version_id",
         "model",
         "seed",
+        "extends",
+        "repeat",
         "max_tokens",
         "status",
         "score",

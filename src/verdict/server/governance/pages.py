@@ -1,18 +1,28 @@
 """From a finding to a release in the browser."""
 
+from typing import Any
+
 import msgspec
 from litestar import Response
 
+from verdict.comparison.discounting import discount_noise
 from verdict.server.browsing import Pages, Visit, download, redirect
 from verdict.server.calls import Call
-from verdict.server.governance import amendments, comparisons, decisions, releases, tables
+from verdict.server.governance import amendments, comparisons, decisions, findings, releases, rounds, tables
 from verdict.server.skills import catalog
 from verdict.server.sweeps.challenges import list_challenges
 from verdict.server.sweeps.pages import worst_details
-from verdict.server.sweeps.side_by_side import review_of
-from verdict.server.sweeps.tables import rollouts
 from verdict.skills.bundle import MAIN, Skill, thaw_skill
-from verdict.wire.governance import Comparison, NewAmendment, NewApproval, NewFinding, NewRelease, NewTrial
+from verdict.wire.governance import (
+    Comparison,
+    Correction,
+    NewAmendment,
+    NewApproval,
+    NewFinding,
+    NewRelease,
+    NewTrial,
+    Withdrawal,
+)
 from verdict.wire.sweeps import SkillInfo
 
 page = Pages()
@@ -38,7 +48,7 @@ def skill(visit: Visit) -> Response[str]:
         skill=info,
         content=content,
         releases=releases.list_releases(call, info.skill_id).items if may_read_runs else [],
-        findings=amendments.list_findings(call, info.skill_id).items[:20] if may_read_runs else [],
+        findings=findings.list_findings(call, info.skill_id).items[:20] if may_read_runs else [],
         comparisons=call.page(
             tried, None, lambda row: msgspec.json.decode(row.body, type=Comparison), 20
         ).items
@@ -49,21 +59,27 @@ def skill(visit: Visit) -> Response[str]:
 
 @page("POST /findings")
 def save_finding(visit: Visit) -> Response[str]:
-    form = visit.form
-    expected = {
-        name.removeprefix("expected."): value
-        for name, value in form.items()
-        if name.startswith("expected.") and value
-    }
-    fields = {name: form.get(name) for name in ("trace_event_id", "case_input", "review_note")}
-    finding = amendments.create_finding(visit.call, visit.request(NewFinding, **fields, expected=expected))
+    fields = {name: visit.form.get(name) for name in ("trace_event_id", "case_input", "review_note")}
+    finding = findings.create_finding(visit.call, visit.request(NewFinding, **fields, **_expected(visit)))
     return redirect(f"/findings/{finding.finding_id}?saved=1")
+
+
+@page("POST /findings/{finding_id}")
+def revise_finding(visit: Visit) -> Response[str]:
+    finding_id, note = visit.path["finding_id"], visit.form.get("note")
+    if "withdraw" in visit.form:
+        findings.withdraw_finding(visit.call, finding_id, visit.request(Withdrawal, note=note))
+    else:
+        findings.correct_finding(
+            visit.call, finding_id, visit.request(Correction, note=note, **_expected(visit))
+        )
+    return redirect(f"/findings/{finding_id}")
 
 
 @page("GET /findings/{finding_id}")
 def finding(visit: Visit) -> Response[str]:
     call = visit.call
-    found = amendments.read_finding(call, visit.path["finding_id"])
+    found = findings.read_finding(call, visit.path["finding_id"])
     info = catalog.read_skill(call, found.skill_id)
     base = _current(call, info)
     challenges = list_challenges(call).items
@@ -101,16 +117,17 @@ def comparison(visit: Visit) -> Response[str]:
     values = {
         "progress": progress,
         "amendment": amendment,
+        "saved_cases": registered.saved_cases,
         "skill": catalog.skill_info(call, catalog.find_skill(call, amendment.resource_id)),
     }
     if progress.decision_id is None:
         return visit.page("comparison", **values, decision=None)
     decision = decisions.read_decision(call, progress.decision_id)
-    sides = (
-        call.all(rollouts, comparison_id=progress.comparison_id, skill_version_id=each)
-        for each in (amendment.base_version_id, amendment.candidate_version_id)
+    review, evidence = rounds.compared(
+        call, call.one(tables.comparisons, "comparison", id=progress.comparison_id)
     )
-    review = review_of(call, *sides)
+    if decision.result.figures.steady is False:
+        discount_noise(review.diff, evidence.analysis(), review.plans[1])
     review.diff.decision = decision.result
     is_released = call.first(tables.releases, decision_id=decision.decision_id) is not None
     return visit.page(
@@ -143,6 +160,15 @@ def release(visit: Visit) -> Response[str]:
 @page("GET /amendments/{amendment_id}/lineage.json")
 def lineage(visit: Visit) -> Response[str]:
     return download(releases.export_lineage(visit.call, visit.path["amendment_id"]), "lineage.json")
+
+
+def _expected(visit: Visit) -> dict[str, Any]:
+    typed = {
+        name.removeprefix("expected."): value
+        for name, value in visit.form.items()
+        if name.startswith("expected.") and value
+    }
+    return {"expected": typed, "new_values": "new_values" in visit.form}
 
 
 def _current(call: Call, info: SkillInfo) -> Skill:

@@ -142,7 +142,9 @@ def _trial(call: Call, comparison: Row) -> Trial:
     registered = msgspec.json.decode(comparison.body)
     if (row := call.first(decisions, comparison_id=comparison.id)) is None:
         return Trial(registered, [], None, None)
-    decision = msgspec.json.decode(msgspec.json.encode(decision_record(call, row.id)))
+    decision = msgspec.json.decode(row.body) | {
+        "approval": msgspec.to_builtins(decision_record(call, row.id).approval)
+    }
     return Trial(registered, **msgspec.json.decode(row.evidence), decision=decision)
 
 

@@ -16,6 +16,10 @@ findings = table(
     sa.Index(None, "workspace", "skill_id"),
 )
 
+revisions = table(
+    "revisions", text("workspace"), text("finding_id"), text("body"), sa.Index(None, "finding_id")
+)
+
 amendments = table(
     "amendments",
     text("id", unique=True),
@@ -33,6 +37,9 @@ comparisons = table(
     # The two skill versions and the challenge version, by which an earlier try is found.
     text("contest"),
     text("body"),
+    # `open` while its policy may ask for more rollouts, and then `settled` or `cancelled`.
+    sa.Column("state", sa.Text, nullable=False, server_default="settled"),
+    sa.Index(None, "state"),
     sa.Index(None, "amendment_id"),
     sa.Index(None, "workspace", "contest"),
 )

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Site, number_setting
+from verdict.server.governance.rounds import start_next_rounds
 from verdict.server.sweeps.performing import Performer
 from verdict.server.sweeps.tables import rollouts, workers
 
@@ -51,7 +52,8 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     @DBOS.workflow(name=WORKFLOW)
     def perform(rollout_id: str, sweep: int) -> None:
         try:
-            performer.perform(rollout_id, sweep)
+            if comparison_id := performer.perform(rollout_id, sweep):
+                start_next_rounds(site, comparison_id)
         finally:
             DBOS.wake_queue(QUEUE)
 
@@ -92,6 +94,8 @@ def _keep_house(site: Site, worker_id: str, retention: int, stopped: threading.E
             if not site.database.is_sqlite:
                 _beat(site, worker_id)
                 _recover_the_silent(site)
+            # For a worker that died between a round's last rollout and the next round.
+            start_next_rounds(site)
             if time.time() > next_purge:
                 _purge_traces(site, retention)
                 next_purge = time.time() + min(3600, retention)

@@ -3,12 +3,13 @@
 from litestar import Response
 
 from verdict.comparison.details import CaseDetail, Review
+from verdict.comparison.discounting import discount_noise
 from verdict.core.errors import InputError
 from verdict.server.browsing import Pages, Visit, redirect
 from verdict.server.skills.catalog import list_skill_versions, list_skills
 from verdict.server.sweeps import challenges, sweeps
 from verdict.server.sweeps.rollouts import read_rollout
-from verdict.server.sweeps.side_by_side import review_of
+from verdict.server.sweeps.side_by_side import compare_rollouts
 from verdict.server.sweeps.tables import rollouts
 from verdict.views import wording
 from verdict.wire.sweeps import NewEpisode
@@ -69,7 +70,13 @@ def side_by_side(visit: Visit) -> Response[str]:
     ]
     if not all(sides):
         raise InputError("One of the two runs has no rollouts yet")
-    review = review_of(call, *sides)
+    review, evidence = compare_rollouts(call, *sides)
+    if (analysis := evidence.analysis()).is_noisy:
+        discount_noise(review.diff, analysis, review.plans[1])
+    elif not analysis.is_steady:
+        review.diff.notes.append(
+            "So few runs cannot tell a change from an agent's noise. A registered comparison can."
+        )
     return visit.page("side_by_side", diff=review.diff, details=worst_details(review))
 
 

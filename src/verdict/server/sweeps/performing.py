@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
 import sqlalchemy as sa
@@ -70,13 +70,15 @@ class Performer:
         self._set_up = lru_cache(maxsize=16)(self._load)
         self._warm_sweeps: set[int] = set()
 
-    def perform(self, rollout_id: str, sweep: int) -> None:
+    def perform(self, rollout_id: str, sweep: int) -> str | None:
+        """Returns the comparison that the rollout is in, if this call finished it."""
         # `claimed` lasts while a skill and its challenge load. Once they have, it is not worth a write.
         claim = {"rollout": rollout_id, "first": "running" if sweep in self._warm_sweeps else "claimed"}
         while row := self._write(lambda db: db.execute(_CLAIM, claim).first()):
             with suppress(_Overtaken):
                 self._run(row)
-                return
+                return cast(str | None, row.comparison_id)
+        return None
 
     def _run(self, row: Row) -> None:
         tracer, known = _Tracer(row), row.outcomes
@@ -119,10 +121,11 @@ class Performer:
         )
         self._warm_sweeps.add(row.sweep)
         case, outputs = decode_case(row.case), decode_outcomes(row.outcomes)
+        first, repeats = (0, repeats) if row.extends is None else (row.repeat, 1)
         if row.status == "claimed":
             advance(outputs, status="running")
         while len(outputs) < repeats:
-            outputs.append(loop.submit(engine.produce(case, tracer.call, len(outputs))).result())
+            outputs.append(loop.submit(engine.produce(case, tracer.call, first + len(outputs))).result())
             # Rules take no time, so after the last output their verdict goes in the same write.
             if len(outputs) < repeats or has_judges:
                 advance(outputs, status="running" if len(outputs) < repeats else "verifying")

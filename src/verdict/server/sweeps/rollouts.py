@@ -3,20 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, get_args
 
 import msgspec
 
 from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
-from verdict.comparison.decision import scored
-from verdict.rubrics.answers import Failure, Outcome
+from verdict.comparison.rollouts import scored
+from verdict.rubrics.answers import Answer, Failure, Outcome
 from verdict.rubrics.readings import Verdict
 from verdict.server.calls import Call, Row
 from verdict.server.routing import Routes
 from verdict.server.sweeps.tables import rollouts
 from verdict.server.versions.shelves import document_of
 from verdict.skills.challenge import thaw_challenge
+from verdict.skills.challenge_files import is_statement
 from verdict.skills.scoring import RolloutScorer
 from verdict.wire.sweeps import Rewards, Rollout, RolloutStatus, RolloutSummary, TraceEvent
 
@@ -30,10 +32,11 @@ def read_rollout(call: Call, rollout_id: str) -> Rollout:
     row = call.one(rollouts, "rollout", id=rollout_id)
     scorer, case = scorer_of(call, row.challenge_version_id), decode_case(row.case)
     verdict = verdict_of(row, scorer)
-    result, outputs = (
-        scored(verdict, scorer.plan),
-        [each for each in decode_outcomes(row.outcomes) if not isinstance(each, Failure)],
-    )
+    result = scored(verdict, scorer.plan, attrgetter("id"))
+    # While it is being judged, the row holds only its outputs.
+    outputs = verdict.worst_first[0].outputs or [
+        each for each in decode_outcomes(row.outcomes)[:1] if isinstance(each, Answer)
+    ]
     texts = {
         item.id: reading.text
         for item, reading in zip(scorer.plan.items, verdict.readings, strict=True)
@@ -45,7 +48,7 @@ def read_rollout(call: Call, rollout_id: str) -> Rollout:
         input=inputs_text(case.inputs),
         expected=case.expected,
         visibility="private" if case.private else "public",
-        output=outputs[0].text if outputs and outputs[0] else None,
+        output=outputs[0].text if outputs else None,
         error="; ".join(verdict.reasons) if row.status == "failed" else None,
         rewards=Rewards(result.score, result.dimensions, result.passed) if result else None,
         judge_reasoning={name: text for name, text in texts.items() if text},
@@ -54,6 +57,12 @@ def read_rollout(call: Call, rollout_id: str) -> Rollout:
         started_at=row.started_at,
         completed_at=row.completed_at,
         trace=msgspec.json.decode(row.trace or "[]", type=list[TraceEvent]),
+        finding_id=row.finding_id,
+        statements={
+            each.id: each.name or ""
+            for each in scorer.plan.rubric.criteria
+            if is_statement(each) and each.id in case.tags
+        },
     )
 
 
@@ -71,11 +80,19 @@ def scorer_of(call: Call, challenge_version_id: str) -> RolloutScorer:
     return _scorer(document_of(call, challenge_version_id))
 
 
-def verdict_of(row: Row, scorer: RolloutScorer) -> Verdict:
-    is_scored = row.status in ("completed", "failed")
-    return scorer.verdict(
-        decode_outcomes(row.outcomes) if is_scored else [Failure(f"the rollout is {row.status}")]
-    )
+def verdict_of(row: Row, scorer: RolloutScorer, repeats: Sequence[Row] = ()) -> Verdict:
+    """With the `repeats` that a comparison added to it."""
+    outcomes: list[Outcome] = []
+    for each in (row, *filter(_has_ended, repeats)):
+        outcomes += (
+            decode_outcomes(each.outcomes) if _has_ended(each) else [Failure(f"the rollout is {each.status}")]
+        )
+        outcomes += [None] * (-len(outcomes) % scorer.width)
+    return scorer.verdict(outcomes)
+
+
+def _has_ended(row: Row) -> bool:
+    return row.status in ("completed", "failed")
 
 
 @lru_cache(maxsize=64)

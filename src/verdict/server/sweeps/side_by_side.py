@@ -1,28 +1,41 @@
 """Hosted rollouts through the same comparison, and so the same views, as a local diff."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from verdict.cases.dataset import decode_case
 from verdict.comparison.compare import Side
+from verdict.comparison.decision import Evidence
 from verdict.comparison.details import Review
 from verdict.comparison.runs import Judged, Run
 from verdict.comparison.skills import compare_skills
 from verdict.core.text import short
 from verdict.server.calls import Call, Row
+from verdict.server.sweeps.challenges import challenge_of
 from verdict.server.sweeps.rollouts import scorer_of, verdict_of
 from verdict.server.versions.shelves import document_of
 from verdict.skills.bundle import thaw_skill
 from verdict.skills.versions import skill_changes
 
 
-def review_of(call: Call, baseline: Sequence[Row], candidate: Sequence[Row]) -> Review:
-    """Each side's rollouts are of one skill version, and there is at least one. Of a case's, the last counts."""
+def compare_rollouts(
+    call: Call, baseline: Sequence[Row], candidate: Sequence[Row]
+) -> tuple[Review, Evidence]:
+    """Each side has rollouts, all of one skill version. Of a case's, the last counts, with its repeats."""
     sides, judged = [], []
     for rows in (baseline, candidate):
-        first, latest = rows[0], {(case := decode_case(row.case)).id: (case, row) for row in rows}
-        scorer = scorer_of(call, first.challenge_version_id)
+        first, latest = (
+            rows[0],
+            {row.task_key: (decode_case(row.case), row) for row in rows if row.extends is None},
+        )
+        scorer, repeats = scorer_of(call, first.challenge_version_id), defaultdict(list)
+        for row in rows:
+            repeats[row.extends].append(row)
         judged.append(
-            [Judged(at, case, verdict_of(row, scorer)) for at, (case, row) in enumerate(latest.values())]
+            [
+                Judged(at, case, verdict_of(row, scorer, repeats[row.id]))
+                for at, (case, row) in enumerate(latest.values())
+            ]
         )
         models = sorted({row.model for _, row in latest.values()})
         run = Run(
@@ -36,7 +49,7 @@ def review_of(call: Call, baseline: Sequence[Row], candidate: Sequence[Row]) -> 
         )
         sides.append(Side(run, scorer.plan, judged[-1]))
     skills = (thaw_skill(document_of(call, side.run.version_id)) for side in sides)
-    diff, _ = compare_skills(sides[0], sides[1], skill_changes(*skills))
-    return Review(
-        diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position]
-    ).revealing()
+    least = challenge_of(call, candidate[0].challenge_version_id).conditions.repeats
+    diff, evidence = compare_skills(sides[0], sides[1], skill_changes(*skills), least)
+    review = Review(diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position])
+    return review.revealing(), evidence

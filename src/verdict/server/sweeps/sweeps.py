@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import sqlalchemy as sa
 
 from verdict.cases.case import Case
-from verdict.cases.dataset import decode_case
 from verdict.cases.records import BadRecord, RecordReader
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.ids import random_id, timestamp
@@ -15,7 +15,9 @@ from verdict.engine.agents import ModelAgent
 from verdict.judges.access import Access
 from verdict.server.accounts.tables import workspaces
 from verdict.server.calls import Call, Cursor, Row, blaming, conflict, invalid
-from verdict.server.governance.tables import findings
+from verdict.server.governance.rounds import is_running
+from verdict.server.governance.saved_cases import SavedCases
+from verdict.server.governance.tables import comparisons
 from verdict.server.routing import BUNDLE_BODY, Routes
 from verdict.server.sweeps.allowance import require_allowed_model
 from verdict.server.sweeps.challenges import cases_of, challenge_of, encode_case, has_input, subject_holding
@@ -109,6 +111,10 @@ def read_sweep(call: Call, sweep_id: str) -> Sweep:
 def cancel_sweep(call: Call, sweep_id: str) -> Sweep:
     """Finished rollouts keep their results. A worker drops the others at its next write."""
     row = call.one(sweeps, "sweep", id=sweep_id)
+    still_open = comparisons.update().where(
+        comparisons.c.id.in_(_comparisons_in(row)), comparisons.c.state == "open"
+    )
+    call.db.execute(still_open.values(state="cancelled"))
     unfinished = rollouts.update().where(rollouts.c.sweep == row.number, rollouts.c.status.not_in(FINISHED))
     call.db.execute(unfinished.values(status="cancelled", completed_at=timestamp()))
     return _sweep(call, row)
@@ -139,12 +145,7 @@ class _Planner:
     def __init__(self, call: Call, sweep: NewSweep) -> None:
         self._call, self._sweep = call, sweep
         self._episode = cache(lambda episode_id: call.one(episodes, "episode", id=episode_id))
-        self._cases = cache(lambda version_id: cases_of(call, version_id))
-        self._saved = cache(
-            lambda skill_id: [(row, decode_case(row.case)) for row in call.all(findings, skill_id=skill_id)][
-                ::-1
-            ]
-        )
+        self._saved = cache(partial(SavedCases, call))
         self._conditions = cache(self._settle)
 
     def rollouts(self, target: Target, field: str) -> list[dict[str, object]]:
@@ -153,12 +154,17 @@ class _Planner:
             raise invalid(
                 f"{field}.environment_version_id", f"the episode is on {episode.challenge_version_id}"
             )
-        case = self._case(episode, target, field)
+        case, guards = (
+            self._case(episode, target, field),
+            self._saved(episode.skill_id, episode.challenge_version_id).guards,
+        )
+        guard = guards.get(case.id)
         shared = {
             "workspace": self._call.workspace,
             "episode_id": episode.id,
             "task_key": case.id,
             "case": encode_case(case),
+            "finding_id": guard.finding.finding_id if guard and guard.case.digest == case.digest else None,
         }
         shared |= {
             "skill_version_id": episode.skill_version_id,
@@ -178,16 +184,11 @@ class _Planner:
         ]
 
     def _case(self, episode: Row, target: Target, field: str) -> Case:
-        """A saved case stands in for the challenge's. An input that neither has runs without expected values."""
-        own = self._cases(episode.challenge_version_id).get(target.task_key)
-        saved = [
-            case
-            for row, case in self._saved(episode.skill_id)
-            if target.task_key in (row.task_key, row.case_id)
-        ]
-        if target.input is None and own:
-            saved = [case for case in saved if case.digest == own.digest]
-        for case in filter(None, (*saved, own)):
+        """An input that is neither the challenge's nor a saved one runs without expected values."""
+        cases = self._saved(episode.skill_id, episode.challenge_version_id)
+        # A saved case whose key the challenge has lost, or given to another input.
+        older = (cases.case_for(each) for each in reversed(cases.standing) if each.case.id == target.task_key)
+        for case in filter(None, (cases.case_under(target.task_key), *older)):
             if target.input is None or has_input(case, target.input):
                 return case
         if target.input is None:
@@ -230,22 +231,28 @@ def _require_runnable(conditions: Conditions, *, is_only_worker: bool) -> None:
 
 
 def _sweep(call: Call, row: Row) -> Sweep:
-    listed = summaries(call, sweep=row.number)
+    # Asked first, since a comparison that has settled stays so.
+    has_more_to_come = is_running(call, _comparisons_in(row))
+    listed = summaries(call, sweep=row.number, extends=None)
     counts = count_statuses(listed)
-    if counts["cancelled"]:
+    if call.first(rollouts, sweep=row.number, status="cancelled"):
         return Sweep(row.id, "cancelled", counts, listed)
     if counts["queued"] == len(listed):
         return Sweep(row.id, "deferred" if row.is_deferred else "queued", counts, listed)
-    is_over = counts["completed"] + counts["failed"] == len(listed)
+    is_over = counts["completed"] + counts["failed"] == len(listed) and not has_more_to_come
     return Sweep(
         row.id, "running" if not is_over else "completed" if counts["completed"] else "failed", counts, listed
     )
 
 
+def _comparisons_in(sweep: Row) -> "sa.Select[Any]":
+    return sa.select(rollouts.c.comparison_id).filter_by(sweep=sweep.number)
+
+
 def _episode(call: Call, row: Row, *, with_rollouts: bool = False) -> Episode:
     totals = (
         sa.select(rollouts.c.status, sa.func.count(), sa.func.avg(rollouts.c.score))
-        .filter_by(episode_id=row.id)
+        .filter_by(episode_id=row.id, extends=None)
         .group_by(rollouts.c.status)
     )
     found = {status: (size, score) for status, size, score in call.db.execute(totals)}
@@ -261,5 +268,5 @@ def _episode(call: Call, row: Row, *, with_rollouts: bool = False) -> Episode:
         ),
         counts=count_statuses([]) | {status: size for status, (size, _) in found.items()},
         mean_score=found.get("completed", (0, None))[1],
-        rollouts=summaries(call, episode_id=row.id) if with_rollouts else None,
+        rollouts=summaries(call, episode_id=row.id, extends=None) if with_rollouts else None,
     )

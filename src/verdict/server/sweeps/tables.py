@@ -57,9 +57,13 @@ rollouts = table(
     # The agent's outputs while it is unfinished, and then the whole row of outcomes.
     text("outcomes"),
     text("trace", optional=True),
+    # For one that a comparison added: the rollout that it repeats, and which repeat it is.
+    text("extends", optional=True),
+    integer("repeat", optional=True),
+    text("finding_id", optional=True),
     sa.Index(None, "sweep"),
     sa.Index(None, "episode_id"),
-    sa.Index(None, "comparison_id"),
+    sa.Index(None, "comparison_id", "status"),
 )
 
 workers = table("workers", text("id", unique=True), sa.Column("seen_at", sa.Double, nullable=False))
