@@ -187,3 +187,11 @@ def test_a_gate_that_breaks_rejects_however_the_score_rose(folder):
     decision = folder.json(*SKILL_DIFF, "--fail-on", "regressed", code=1)["decision"]
     assert "candidate_required_component_failed" in decision["reasons"]
     assert decision["figures"]["mean"][1] == 1
+
+
+def test_a_noisy_judge_does_not_pass_for_a_steady_agent(folder, judge):
+    write_model_challenge(folder, count=20, model=None, command='cat; cksum < "$VERDICT_SKILL_DIR/SKILL.md"')
+    folder.write("cases.jsonl", [{"input": f"{i} [[polite:0.5]]"} for i in range(20)])
+    folder.write("evaluator.yaml", "criteria: [{id: polite, scale: {type: binary}}]")
+    judge.set(wobble=0.2)
+    assert folder.json(*SKILL_DIFF)["decision"]["figures"]["steady"] is False

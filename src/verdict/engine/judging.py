@@ -69,6 +69,9 @@ class Engine:
 
 async def to_the_end(calls: Iterable[Awaitable[T]]) -> list[T]:
     """All at once. Each runs to its end even if another raises, since it is already paid for."""
+    if len(calls := list(calls)) == 1:
+        # A task costs more than a quick call.
+        return [await calls[0]]
     done = await asyncio.gather(*calls, return_exceptions=True)
     if error := next((each for each in done if isinstance(each, BaseException)), None):
         raise error

@@ -1,7 +1,7 @@
 """One case through one skill: the agent runs, and the evaluator judges what it produced."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from verdict.cases.case import Case
 from verdict.engine.judging import Engine, Source, to_the_end
@@ -13,7 +13,7 @@ from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Slot
 from verdict.skills.bundle import Skill
 from verdict.skills.scoring import RolloutScorer
-from verdict.skills.subjects import Subject
+from verdict.skills.subjects import Subject, answer_in
 
 NO_SKILL = "none"
 
@@ -23,14 +23,14 @@ class RolloutEngine:
         self, agent: Judge, skill: Skill | None, repeats: int, scorer: RolloutScorer, roster: Roster
     ) -> None:
         self.scorer = scorer
-        self._evaluator = Engine(scorer.single, roster)
-        self.judges = [agent, *self._evaluator.judges]
+        self._evaluator = cache(partial(Engine, scorer.single, roster))
+        self.judges = [agent, *self._evaluator(0).judges]
         for judge in self.judges:
             # The challenge's prices also hold where its model is its own judge.
             judge.price = agent.price if judge.name == agent.name else judge.price
         self._skill_id, self._instructions = (skill.id, skill.instructions) if skill else (NO_SKILL, "")
         self._agent, self._repeats, self._attempt = agent, repeats, cache(self._new_attempt)
-        self.requests = [*map(self._attempt, range(repeats)), *self._evaluator.requests]
+        self.requests = [*map(self._attempt, range(repeats)), *self._evaluator(0).requests]
         self._unjudged: dict[tuple[str, int], Outcome] = {}
         """By case and repeat. A case may be put off halfway, and a command must not then run again."""
 
@@ -45,13 +45,20 @@ class RolloutEngine:
             else [[None]] * self._repeats
         )
 
-        async def roll_out(repeat: int) -> None:
+        async def produce(repeat: int) -> None:
             if (case.id, repeat) not in self._unjudged:
                 self._unjudged[case.id, repeat] = await self.produce(case, source, repeat)
-            rows[repeat] = await self.evaluate(case, self._unjudged[case.id, repeat], source)
+
+        async def evaluate(repeat: int) -> None:
+            # An output that comes again is judged again, or a judge's noise would pass for a steady agent's doing.
+            again = texts[:repeat].count(texts[repeat])
+            rows[repeat] = await self.evaluate(case, outputs[repeat], source, again)
 
         gaps = [repeat for repeat, row in enumerate(rows) if row[0] is None]
-        await to_the_end(map(roll_out, gaps))
+        await to_the_end(map(produce, gaps))
+        outputs = [self._unjudged.get((case.id, repeat), row[0]) for repeat, row in enumerate(rows)]
+        texts = [answer_in(each.text or "") if isinstance(each, Answer) else None for each in outputs]
+        await to_the_end(map(evaluate, gaps))
         for repeat in gaps:
             del self._unjudged[case.id, repeat]
         return [outcome for row in rows for outcome in row]
@@ -61,12 +68,12 @@ class RolloutEngine:
         (output,) = await source(self._attempt(repeat), Evidence(case.inputs, case.digest))
         return output
 
-    async def evaluate(self, case: Case, output: Outcome, source: Source) -> list[Outcome]:
+    async def evaluate(self, case: Case, output: Outcome, source: Source, again: int = 0) -> list[Outcome]:
         if not isinstance(output, Answer):
             return [output, *[None] * (self.scorer.width - 1)]
         return [
             output,
-            *await self._evaluator.judge(Subject(case, output.text or "", self.scorer.scopes), source),
+            *await self._evaluator(again).judge(Subject(case, output.text or "", self.scorer.scopes), source),
         ]
 
     def _new_attempt(self, repeat: int) -> Request:
