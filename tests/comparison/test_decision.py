@@ -78,6 +78,23 @@ def test_a_saved_case_that_falls_is_not_outvoted():
     assert decide(outvoted, POLICY).reasons == ["saved_case_not_improved"]
 
 
+@pytest.mark.parametrize(("cases", "runs", "failing"), [(1, 15, 15), (8, 5, 3)])
+def test_among_noisy_gains_a_gate_rejects_by_one_case_or_by_all(cases, runs, failing):
+    def pair(at):
+        size = runs if at < cases else 5
+        gates = [["safe"] if at < cases and run < failing else [] for run in range(size)]
+        return Pair(
+            str(at),
+            [rollout(run % 2 / 2) for run in range(size)],
+            [rollout(1, failed_gates=each) for each in gates],
+        )
+
+    assert (
+        decide(Evidence(list(map(pair, range(8)))), POLICY).reasons[0]
+        == "candidate_required_component_failed"
+    )
+
+
 def test_one_run_a_side_decides_nothing():
     for old, new in ((0, 1), (1, 0)):
         pairs = [Pair(str(at), [rollout(1 if at else old)], [rollout(1 if at else new)]) for at in range(6)]

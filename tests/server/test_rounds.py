@@ -3,6 +3,7 @@
 import json
 
 from tests.server.hosted import on
+from tests.stand_ins.proxy import proxy_to
 from tests.support import SKILL_DIFF, wait_until
 
 RIGHT = '[[reply:{"priority": "high"}]]'
@@ -43,6 +44,13 @@ def test_noise_is_not_promoted_and_trying_until_it_is_does_not_help(hosted):
     amendment = hosted.amend()
     assert hosted.decide(amendment)["result"]["decision"] == "manual_review"
     assert "earlier_comparison_not_promoted" in hosted.decide(amendment)["result"]["reasons"]
+
+
+def test_a_base_that_is_not_what_its_id_says_is_refused(hosted, api, team):
+    with proxy_to(api.url) as proxy:
+        proxy.alter = lambda status, text: (status, text.replace("Be brief.", "Be rude."))
+        test = ("skill", "test", "skills/triage-v2", "--challenge", "triage", "--hub", proxy.url)
+        assert "refused" in team.run(*test, code=2).stderr
 
 
 def test_cancelling_the_repeats_decides_nothing(hosted, api, judge):

@@ -108,7 +108,7 @@ def test_a_cut_off_is_shown_and_one_without_an_answer_is_an_error(folder, judge,
         ],
     )
     judge.set(keep=True)
-    shown = folder.run(*SKILL_DIFF).stdout
-    for words in ("0.500 → 0.500 over 2 of 3", "cut off at 1,024 tokens before any answer"):
+    shown = " ".join(folder.run(*SKILL_DIFF).stdout.split())
+    for words in ("0.500 → 0.500 over 2 of 3", "cut off 1 → 1", "cut off at 1,024 tokens before any answer"):
         assert words in shown
     assert 'effort": "low"' in json.dumps(judge.stats["exchanges"][0]["body"])
