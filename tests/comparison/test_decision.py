@@ -95,6 +95,20 @@ def test_among_noisy_gains_a_gate_rejects_by_one_case_or_by_all(cases, runs, fai
     )
 
 
+def test_nor_is_one_that_falls_among_noisy_gains():
+    gains = [Pair(str(at), [rollout(run % 2 / 2) for run in range(5)], [rollout(1)] * 5) for at in range(8)]
+    saved = Pair("saved", [rollout(1)] * 5, [rollout(score) for score in (1, 1, 0.5, 0.5, 0.5)])
+    assert decide(Evidence([*gains, saved]), POLICY).reasons == []
+    assert decide(Evidence([*gains, saved], other_saved_cases=["saved"]), POLICY).reasons == [
+        "saved_case_not_improved"
+    ]
+
+
+def test_cases_without_a_score_may_hide_any_loss():
+    broken = [Pair(f"broken-{at}", [rollout(1)], [None, None]) for at in range(8)]
+    assert decide(Evidence([*evidence(*[(0.5, 1)] * 6).pairs, *broken]), POLICY).figures.hidden_loss > 0.5
+
+
 def test_one_run_a_side_decides_nothing():
     for old, new in ((0, 1), (1, 0)):
         pairs = [Pair(str(at), [rollout(1 if at else old)], [rollout(1 if at else new)]) for at in range(6)]

@@ -89,6 +89,13 @@ def test_a_case_or_its_gate_that_always_fails_does_not_drown(cases, broken_check
     assert found["promote"] <= 0.01 + SLACK / 2
 
 
+def test_a_gate_that_mostly_fails_on_one_case_is_seldom_promoted_for_gains_elsewhere():
+    found = simulate(
+        9, 2, lambda _, check: 0.5 if check else 1, lambda case, check: 0.95 if check else 1 if case else 0.3
+    )
+    assert found["promote"] <= 0.4 + SLACK
+
+
 def test_a_gain_does_not_hide_a_dimension_that_fell():
     found = simulate(
         12, 4, lambda _, check: 0.9 if check == 3 else 0.6, lambda _, check: 0.5 if check == 3 else 0.9

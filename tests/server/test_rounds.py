@@ -77,3 +77,4 @@ def test_the_rounds_outlive_the_server_and_a_command_fetches_their_decision(own_
     own_server.start()
     result = project.json(*command, "--fail-on", "manual_review")["result"]
     assert (result["figures"]["rollouts"], judge.requests <= 80 + 4) == ([40, 40], True)
+    assert "Traceback" not in own_server.log

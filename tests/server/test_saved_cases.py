@@ -80,3 +80,34 @@ def test_a_sweep_from_before_a_correction_cannot_be_registered(hosted, api):
 def test_its_values_are_checked_when_it_is_saved(hosted, expected, words):
     assert words in json.dumps(from_production(hosted, 422, expected=expected))
     from_production(hosted, expected={"priority": "higher"}, new_values=True)
+
+
+def test_a_decision_is_not_released_once_it_is_overtaken(hosted, api):
+    amendment = hosted.amend()
+    first = hosted.decide(amendment)
+    script = '[[reply:{"priority": "high"}]] [[reply@OVERDUE:{"priority": "low"}]]'
+    findings = [from_production(hosted, case_input=f"{at} {script}") for at in range(2)]
+    assert "A finding was saved" in hosted.release(first, status=409)["error"]["message"]
+    assert hosted.decide(amendment)["result"]["decision"] == "reject"
+    for finding in findings:
+        api(f"POST /governance/findings/{finding['finding_id']}/withdrawal", {"note": "In the way."})
+    assert "rejected since" in hosted.release(first, status=409)["error"]["message"]
+
+    hosted.folder.edit("challenge.yaml", '"name"', '"timeout": 121, "name"')
+    hosted.push_cases()
+    disguised = hosted.amend(proposed_content={"skill_md": hosted.fix, "files": {"evals/x.txt": "x"}})
+    assert hosted.decide(disguised)["result"]["reasons"] == ["earlier_comparison_not_promoted"]
+
+
+def test_it_need_not_give_every_expected_value(hosted):
+    team = {"id": "team", "judge": {"type": "benchmark", "method": "match", "path": "priority"}}
+    evaluator = {
+        "criteria": [team, team | {"id": "priority"}],
+        "aggregation": {"gates": [{"criterion": "team", "min": 5}]},
+    }
+    hosted.folder.write("evaluator.yaml", json.dumps(evaluator))
+    hosted.cases = [case | {"expected": {"priority": "high", "team": "high"}} for case in hosted.cases]
+    hosted.push_cases()
+    from_production(hosted, 422, expected={"priority": ""})
+    from_production(hosted)
+    assert hosted.decide(hosted.amend())["result"]["decision"] == "promote"

@@ -1,6 +1,7 @@
 """Repeats that adapt to an agent's noise, from the command line."""
 
 import json
+import shutil
 
 import pytest
 
@@ -195,3 +196,29 @@ def test_a_noisy_judge_does_not_pass_for_a_steady_agent(folder, judge):
     folder.write("evaluator.yaml", "criteria: [{id: polite, scale: {type: binary}}]")
     judge.set(wobble=0.2)
     assert folder.json(*SKILL_DIFF)["decision"]["figures"]["steady"] is False
+
+
+def test_losing_an_execute_bit_is_run_and_rejected_though_the_id_is_the_same(folder):
+    write_model_challenge(folder, model=None, command='"$VERDICT_SKILL_DIR/run" || true')
+    folder.write("skills/triage/run", RIGHT)
+    (folder / "skills/triage/run").chmod(0o755)
+    shutil.rmtree(folder / "skills/triage-v2")
+    shutil.copytree(folder / "skills/triage", folder / "skills/triage-v2", copy_function=shutil.copyfile)
+    assert folder.json(*SKILL_DIFF, "--fail-on", "regressed", code=1)["decision"]["decision"] == "reject"
+    back = ("diff", "--base", "skills/triage-v2", "--head", "skills/triage", "--challenge", "challenge.yaml")
+    assert folder.json(*back)["decision"]["decision"] == "manual_review"
+
+
+def test_a_gate_that_nothing_passes_is_unchecked(folder):
+    cases = write_model_challenge(folder)
+    folder.write("cases.jsonl", [case | {"expected": {"priority": "high", "safe": "high"}} for case in cases])
+    criteria = [
+        {"id": name, "judge": {"type": "benchmark", "method": "match", "path": path}}
+        for name, path in (("priority", "priority"), ("safe", "prority"))
+    ]
+    folder.write(
+        "evaluator.yaml",
+        json.dumps({"criteria": criteria, "aggregation": {"gates": [{"criterion": "safe", "min": 5}]}}),
+    )
+    decision = folder.json(*SKILL_DIFF, "--fail-on", "regressed", code=1)["decision"]
+    assert (decision["decision"], "passed the gate on `safe`" in decision["why"]) == ("manual_review", True)

@@ -109,6 +109,7 @@ def _excuse(diff: Diff, head: Plan, acceptance: Acceptance) -> None:
         },
         replaced_models=[each for each in coverage.replaced_models if ("replaced_model", each) not in waived],
         lacks_yardstick=coverage.lacks_yardstick and ("yardstick", "") not in waived,
+        shut_gates=[name for name in coverage.shut_gates if ("idle_gate", name) not in waived],
         broken_rollouts=None if ("errors", "") in waived else coverage.broken_rollouts,
     )
     diff.unchecked = list_unchecked(diff.coverage)

@@ -11,12 +11,15 @@ from msgspec import Struct, field
 from verdict.comparison.explaining import NOTHING_CHANGED, REJECTIONS, explain
 from verdict.comparison.figures import Figures, figures_of
 from verdict.comparison.noise import GAIN_LEVEL, PASSED, SCORE, Analysis, Aspect, Runs
+from verdict.comparison.permutation import within_case_test
 from verdict.comparison.rollouts import Pair, Scored, pooled
 from verdict.comparison.statistics import ALPHA
 from verdict.skills.challenge import DecisionPolicy
 
 POLICY = {"id": "evaluation-decision-policy-v1", "version": "1.1.0"}
 LATENCY_SLACK_SECONDS = 0.25
+SAVED_CASE_LEVEL = 0.1
+"""Lax, since a saved case once failed for real, and this only asks for a review."""
 
 
 class Evidence(Struct):
@@ -58,9 +61,10 @@ class _Findings(NamedTuple):
 
 def decide(evidence: Evidence, policy: DecisionPolicy, analysis: Analysis | None = None) -> Decision:
     """Every reason that applies is listed."""
-    if evidence.is_same_for_agent:
-        figures = Figures(0, len(evidence.pairs))
-        return Decision("manual_review", ["score_improvement_below_threshold"], figures, NOTHING_CHANGED)
+    if evidence.is_same_for_agent and not evidence.pairs:
+        return Decision(
+            "manual_review", ["score_improvement_below_threshold"], Figures(0, 0), NOTHING_CHANGED
+        )
     analysis = analysis or evidence.analysis()
     cases = {runs.case: (pooled(runs.base), pooled(runs.head)) for runs in analysis.tested}
     both = list(cases.values())
@@ -73,8 +77,11 @@ def decide(evidence: Evidence, policy: DecisionPolicy, analysis: Analysis | None
         _at_face_value(both, figures, fell) if analysis.is_steady else _beyond_noise(analysis, figures, fell)
     )
     gains = {case: round(new.score - old.score, 9) for case, (old, new) in cases.items()}
-    saved_case_fell = analysis.is_steady and any(
-        gains.get(case, 0) < 0 for case in evidence.other_saved_cases
+    saved = (
+        runs for runs in analysis.tested if runs.case in evidence.other_saved_cases and gains[runs.case] < 0
+    )
+    saved_case_fell = any(
+        analysis.is_steady or within_case_test([runs.parts(SCORE)]).loss <= SAVED_CASE_LEVEL for runs in saved
     )
     cost_limit = policy.max_cost_increase if isinstance(policy.max_cost_increase, float | int) else None
     applies = {
@@ -90,8 +97,8 @@ def decide(evidence: Evidence, policy: DecisionPolicy, analysis: Analysis | None
         "model_changed": any(old.models != new.models for old, new in both),
         "saved_case_not_improved": saved_case_fell
         or (evidence.saved_case is not None and gains.get(evidence.saved_case, 0) <= 0),
-        "score_improvement_below_threshold": round(figures.mean[1] - figures.mean[0], 9)
-        < policy.min_improvement,
+        "score_improvement_below_threshold": evidence.is_same_for_agent
+        or round(figures.mean[1] - figures.mean[0], 9) < policy.min_improvement,
         "improvement_not_significant": not found.gain_is_sure,
         "cost_evidence_unavailable": cost_limit is not None and None in (figures.cost, evidence.judge_cost),
         "cost_limit_exceeded": _rose(figures.cost, cost_limit),
@@ -99,7 +106,11 @@ def decide(evidence: Evidence, policy: DecisionPolicy, analysis: Analysis | None
     }
     reasons = [reason for reason, holds in applies.items() if holds]
     is_rejected = any(reason in REJECTIONS for reason in reasons)
-    why = explain(reasons, figures, found.fallen_dimensions)
+    why = (
+        NOTHING_CHANGED
+        if evidence.is_same_for_agent and not is_rejected
+        else explain(reasons, figures, found.fallen_dimensions, evidence.unchecked)
+    )
     return Decision(
         "reject" if is_rejected else "manual_review" if reasons else "promote", reasons, figures, why
     )
@@ -134,7 +145,8 @@ def _beyond_noise(analysis: Analysis, figures: Figures, fell: Callable[[float, f
         any(case_fell(*each) for each in broken),
         any(aspect.kind == "gate" for aspect in (*fallen, *(aspect for _, aspect in broken))),
         PASSED in fallen,
-        figures.p_value <= GAIN_LEVEL and not analysis.suspects,
+        (figures.mean[1] < figures.mean[0] and bool(fallen or broken))
+        or (figures.p_value <= GAIN_LEVEL and not analysis.suspects),
     )
 
 

@@ -23,8 +23,9 @@ def discount_noise(diff: Diff, analysis: Analysis, plan: Plan) -> None:
     has_fallen, has_risen = SCORE in analysis.fallen, analysis.tails[SCORE].gain <= GAIN_LEVEL
     broken = {runs.case for runs, _ in analysis.broken}
     for case, pair in zip(diff.cases, analysis.pairs, strict=True):
+        has_gained = has_risen and all(row.class_ != "regressed" for row in case.rows.values())
         for name, row in case.rows.items():
-            is_real = {"fixed": has_risen, "regressed": has_fallen or name in losing or pair.case in broken}
+            is_real = {"fixed": has_gained, "regressed": has_fallen or name in losing or pair.case in broken}
             if not is_real.get(row.class_, True):
                 case.rows[name], totals = replace(row, class_="changed"), diff.criteria[name]
                 totals.fixed -= row.class_ == "fixed"

@@ -17,19 +17,21 @@ DOUBTS = {
     "insufficient_paired_cases": "Too few cases were scored on both sides.",
     "evidence_incomplete": "A case has no score on one side, runs are missing, or something else was left unchecked.",
     "challenge_not_covered": "Some of the challenge's cases were not paired.",
-    "earlier_comparison_not_promoted": "These two versions were compared before, and that did not end well.",
+    "earlier_comparison_not_promoted": "An earlier try at this change was rejected, was cancelled or showed no gain.",
     "model_changed": "The provider named different models.",
     "saved_case_not_improved": "The finding's own case scores no higher, or another saved case scores lower.",
     "score_improvement_below_threshold": "There is too little gain, if any.",
-    "improvement_not_significant": "The gain could be chance, or a case may have got worse.",
+    "improvement_not_significant": "Given the noise, or the cases that got worse, a gain is not shown.",
     "cost_evidence_unavailable": "A call has no price.",
     "cost_limit_exceeded": "The mean cost rose too much.",
     "latency_limit_exceeded": "The median latency rose too much.",
 }
-NOTHING_CHANGED = "The agent gets the same files from both versions, so there is nothing to promote."
+NOTHING_CHANGED = "Both versions give the agent the same text, so there is nothing to promote."
 
 
-def explain(reasons: Sequence[str], figures: Figures, fallen_dimensions: Sequence[str]) -> str:
+def explain(
+    reasons: Sequence[str], figures: Figures, fallen_dimensions: Sequence[str], unchecked: Sequence[str]
+) -> str:
     """One sentence, on the first of the reasons."""
     if not figures.pairs:
         return "No case was scored on both sides, so any loss could be hidden."
@@ -49,4 +51,9 @@ def explain(reasons: Sequence[str], figures: Figures, fallen_dimensions: Sequenc
         return f"{REJECTIONS[reasons[0]].removesuffix('.')}, {sure}."
     cases, loss = count(figures.pairs, "case"), figures.hidden_loss or 0
     hidden = f"could have hidden a loss of up to {loss:.2f}" if loss >= 0.005 else "rule out a loss"
-    return f"{DOUBTS[reasons[0]].removesuffix('.')}: the mean went {moved}, and {cases} {hidden}."
+    doubt = (
+        f"Not all was checked ({unchecked[0]})"
+        if reasons[0] == "evidence_incomplete" and unchecked
+        else DOUBTS[reasons[0]]
+    )
+    return f"{doubt.removesuffix('.')}: the mean went {moved}, and {cases} {hidden}."

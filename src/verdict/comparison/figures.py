@@ -70,7 +70,9 @@ def _hidden_loss(figures: Figures) -> float:
     before, after = figures.mean
     missed = 1 - ALPHA ** (1 / figures.pairs)
     lowest = min(figures.interval[0] if figures.interval else -1.0, after * (1 - missed) - before)
-    return round(min(before, max(0.0, -lowest)), 6)
+    # A case without a score on one side may have lost everything.
+    unscored = figures.of - figures.pairs
+    return round(max(0.0, (figures.pairs * min(before, -lowest) + unscored) / figures.of), 6)
 
 
 def _means(pairs: Iterable[tuple[float, float]]) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 1. Every case is run once on each side. Those that moved are repeated round by round, five more times.
 2. If no two runs of one side ever differ, the agent is steady, and every move is real.
 3. At the first that do, every case gets a few runs, and the sides are permuted within each case.
-4. A case that the candidate fails every time is followed up alone, so that it does not drown in the others' noise.
+4. A case that the candidate fails nearly every time is followed up alone, so that it does not drown in the others' noise.
 
 All of it is worked out afresh from the rollouts so far, so that any machine can take the next step, or check the last.
 """
@@ -124,10 +124,10 @@ class Analysis:
 
     @cached_property
     def suspects(self) -> list[tuple[Runs, Aspect]]:
-        """Where the candidate has fallen short every time."""
+        """Where the candidate has fallen short every time, or nearly."""
         aspects = [SCORE, *self.gates]
         return [
-            (runs, aspect) for runs in self.cases for aspect in aspects if _always_short(*runs.parts(aspect))
+            (runs, aspect) for runs in self.cases for aspect in aspects if _falls_short(*runs.parts(aspect))
         ]
 
     @cached_property
@@ -215,8 +215,11 @@ class AtFaceValue(Analysis):
         return True
 
 
-def _always_short(base: Sequence[int], head: Sequence[int]) -> bool:
-    """Whether most of the baseline's runs beat all of the candidate's. For a third of them, the loss must be large."""
+def _falls_short(base: Sequence[int], head: Sequence[int]) -> bool:
+    """Whether most of the baseline's runs beat all of the candidate's. For a third of them, the loss must be large.
+
+    A loss of over a half counts even if the candidate gets through now and then.
+    """
     share = sum(each > max(head) for each in base) / len(base)
     loss = (sum(base) / len(base) - sum(head) / len(head)) / GRAIN
-    return (share > 0.5 and loss > 0.1) or (share >= 0.33 and loss >= 0.38)
+    return loss > 0.5 or (share > 0.5 and loss > 0.1) or (share >= 0.33 and loss >= 0.38)

@@ -13,7 +13,7 @@ from verdict.comparison.rollouts import Pair, scored_repeats
 from verdict.comparison.rows import RowJudge, moved, undecided_class
 from verdict.comparison.runs import Judged, Run
 from verdict.comparison.statistics import ALPHA, sign_test
-from verdict.comparison.unchecked import list_unchecked
+from verdict.comparison.unchecked import SEVERAL, list_unchecked
 from verdict.core.ids import digest
 from verdict.core.text import spell
 from verdict.rubrics.answers import Answer
@@ -112,6 +112,14 @@ def compare_skills(
     costs = base.run.judge_cost, head.run.judge_cost
     pairs = list(map(paired, diff.cases))
     diff.coverage.broken_rollouts = _lopsided_errors(pairs)
+    at_zero = _always_zero(pairs)
+    gated = {gate.criterion for gate in head.plan.rubric.aggregation.gates if gate.max is None}
+    diff.coverage.shut_gates = [name for name in at_zero if name in gated]
+    diff.notes += [
+        f"`{name}` scored 0 in every rollout of both sides. Check its rule."
+        for name in at_zero
+        if name not in gated
+    ]
     diff.unchecked = list_unchecked(diff.coverage)
     return diff, Evidence(
         pairs,
@@ -127,6 +135,15 @@ def is_same_for_agent(changes: Iterable[Change]) -> bool:
     return all(is_in_evals(change.path) for change in changes)
 
 
+def _always_zero(pairs: list[Pair]) -> list[str]:
+    """As a rule with a misspelt path or keyword is."""
+    best: dict[str, float] = {}
+    for rollout in (each for pair in pairs for side in pair.sides for each in side if each):
+        for name, score in rollout.dimensions.items():
+            best[name] = max(best.get(name, 0.0), score)
+    return [name for name, score in best.items() if not score]
+
+
 def _lopsided_errors(pairs: list[Pair]) -> tuple[int, int] | None:
     """A candidate that breaks just where it would have failed must not gain by it."""
     before, after = (sum(pair.sides[at].count(None) for pair in pairs) for at in (0, 1))
@@ -134,7 +151,11 @@ def _lopsided_errors(pairs: list[Pair]) -> tuple[int, int] | None:
         pair.baseline and all(pair.baseline) and len(pair.candidate) > 1 and not any(pair.candidate)
         for pair in pairs
     )
-    return (before, after) if breaks_a_case or sign_test(after, before) <= ALPHA else None
+    return (
+        (before, after)
+        if breaks_a_case or (after >= SEVERAL and not before) or sign_test(after, before) <= ALPHA
+        else None
+    )
 
 
 def compare_scores(runs: tuple[Run, Run], scores: tuple[Mapping[str, float], Mapping[str, float]]) -> Diff:

@@ -64,6 +64,8 @@ class Coverage(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Whether the base commit's cases or evaluator could not be read."""
     broken_rollouts: tuple[Count, Count] | None = None
     """The baseline's and the candidate's, where they fall mostly on the candidate."""
+    shut_gates: list[Identifier] = field(default_factory=list)
+    """Those that no rollout of either skill passed."""
 
 
 class Unchecked(Struct, frozen=True):
@@ -95,6 +97,12 @@ def _unchecked(coverage: Coverage) -> Iterator[Unchecked]:
             yield Unchecked(
                 "idle_gate", name, f"the gate on `{name}` had nothing to judge in {count(cases, 'case')}"
             )
+    for name in coverage.shut_gates:
+        yield Unchecked(
+            "idle_gate",
+            name,
+            f"no rollout of either side passed the gate on `{name}`, so it could show no loss; check its rule",
+        )
     for model in coverage.replaced_models:
         yield Unchecked(
             "replaced_model",

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,7 +21,7 @@ from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Price, Reply
 from verdict.judges.chat import CUT_OFF, Chat, Turn
 from verdict.judges.remote import RemoteJudge
 from verdict.rubrics.answers import Answer, Question
-from verdict.skills.bundle import Skill, write_files
+from verdict.skills.bundle import Original, Skill, write_files
 from verdict.skills.challenge import Conditions
 from verdict.skills.commands import anchored
 from verdict.skills.subjects import answer_in
@@ -79,23 +80,23 @@ class CommandAgent(Judge):
     is_agent = True
     is_model = False
 
-    def __init__(
-        self, command: str, folder: Path, timeout: float, skills: Sequence[Skill], access: Access
-    ) -> None:
+    def __init__(self, command: str, folder: Path, timeout: float, access: Access) -> None:
         self._command, self._folder, self._timeout = anchored(command, folder), folder.absolute(), timeout
-        self._files = {skill.id: skill.copies(for_agent=True) for skill in skills}
+        self._files: dict[str, Original] = {}
         self._threads = ThreadPoolExecutor(access.concurrency or COMMANDS_AT_ONCE)
         self._access = access
 
-    def prepare(self, questions: Sequence[Question]) -> Asker:
-        skill_id = questions[0].id.partition("#")[0]
+    def with_skill(self, skill: Skill) -> "CommandAgent":
+        """One for each side, since two folders with one version id may differ. They share their threads."""
+        agent = copy(self)
+        agent._files = skill.copies(for_agent=True)
+        return agent
 
+    def prepare(self, questions: Sequence[Question]) -> Asker:
         async def ask(evidence: Evidence) -> Reply:
             stop = threading.Event()
             try:
-                finished = await asyncio.wrap_future(
-                    self._threads.submit(self._run, skill_id, evidence.text, stop)
-                )
+                finished = await asyncio.wrap_future(self._threads.submit(self._run, evidence.text, stop))
             finally:
                 stop.set()
             if finished.failure:
@@ -104,12 +105,12 @@ class CommandAgent(Judge):
 
         return ask
 
-    def _run(self, skill_id: str, task: str, stop: threading.Event) -> Finished:
+    def _run(self, task: str, stop: threading.Event) -> Finished:
         if self._access.is_halted:
             raise Unavailable("The run has stopped")
         with TemporaryDirectory(prefix="verdict-", ignore_cleanup_errors=True) as scratch:
             skill, work = Path(scratch, "skill"), Path(scratch, "work")
-            write_files(self._files.get(skill_id, {}), skill)
+            write_files(self._files, skill)
             work.mkdir()
             return run_process(
                 self._command,

@@ -134,7 +134,7 @@ class Differ:
             return Estimate(usage=Usage())
         if self.targets[0].challenge_id:
             self.session.observer.note(
-                "That is the first round. Cases that move are repeated, and so are all if the agent is noisy."
+                "This is the first round, with rollouts as calls. Cases that move are then repeated; if noisy, all are."
             )
         recorded = self._recorded(self.targets[0]) if self._replays and self.is_policy_only else None
         return self.session.estimate(self.targets, self.cases, trust_stored=self._replays, recorded=recorded)
@@ -231,8 +231,10 @@ class Differ:
         """Whatever moved between two skills that their agent cannot tell apart would be noise."""
         if not (self.targets and self.targets[0].challenge_id):
             return False
-        return is_same_for_agent(
-            skill_changes(*(each.resolved.skill if each.resolved else None for each in self.targets))
+        old, new = (each.resolved.skill if each.resolved else None for each in self.targets)
+        is_program = not self.targets[0].engine.judges[0].is_model
+        return is_same_for_agent(skill_changes(old, new)) and not (
+            is_program and old and new and old.is_copied_unlike(new)
         )
 
     def _rollouts(self) -> tuple[Results, Results]:

@@ -82,10 +82,14 @@ class Trial:
         session, challenge = self.session, self.challenge
         override = "mock" if session.model == "mock" else session.options.get("judge")
         scorer = RolloutScorer(overridden(challenge.evaluator, override))
-        agent, targets = self._agent(sides), []
+        agent, targets = self._agent(), []
         for side in sides:
             engine = RolloutEngine(
-                agent, side.skill if side else None, challenge.conditions.repeats, scorer, session.roster
+                agent.with_skill(side.skill) if side and isinstance(agent, CommandAgent) else agent,
+                side.skill if side else None,
+                challenge.conditions.repeats,
+                scorer,
+                session.roster,
             )
             version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
             if side:
@@ -121,7 +125,7 @@ class Trial:
                 hint="Move it to the skill's evals/ folder, or out of the skill.",
             )
 
-    def _agent(self, sides: Sequence[Resolved | None]) -> Judge:
+    def _agent(self) -> Judge:
         conditions, access = self.challenge.conditions, self.session.roster.access
         if self.session.model == "mock":
             return MockAgent()
@@ -133,7 +137,6 @@ class Trial:
             conditions.command,
             self.folder,
             conditions.timeout,
-            [side.skill for side in sides if side],
             access,
         )
 

@@ -119,6 +119,17 @@ class Skill:
             path: self.originals.get(path) or made_up(as_bytes(content)) for path, content in files.items()
         }
 
+    def is_copied_unlike(self, other: "Skill") -> bool:
+        """Whether an agent gets other bytes or execute bits. Only originals can tell."""
+
+        def as_given(skill: Skill) -> dict[str, tuple[bytes, int]]:
+            return {
+                path: (data, (mode or 0) & 0o100)
+                for path, (data, mode) in skill.copies(for_agent=True).items()
+            }
+
+        return bool(self.originals and other.originals) and as_given(self) != as_given(other)
+
     @cached_property
     def instructions(self) -> str:
         """What a model is told: SKILL.md, then the text references."""

@@ -161,7 +161,9 @@ def _criteria(diff: Diff) -> Iterator[str]:
 
 
 def _decision(decision: Decision) -> Iterator[str]:
-    yield f"\n{decision.why}"
+    # What was unchecked may hold a provider's words.
+    is_ours = decision.reasons[:1] != ["evidence_incomplete"]
+    yield f"\n{decision.why if is_ours else code(decision.why.replace('`', ''), 600)}"
     yield "".join(f"\n- `{reason}`: {meaning}" for reason, meaning in wording.reasons(decision))
     yield "\n| | Baseline → candidate |\n| --- | --- |"
     yield from (f"| `{title}` | {value} |" for title, value in wording.figures(decision))

@@ -5,6 +5,7 @@ from verdict.cases.dataset import decode_case
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, conflict, invalid, not_found
 from verdict.server.governance.amendments import read_amendment
+from verdict.server.governance.contests import contest_of
 from verdict.server.governance.rounds import is_running, queue_like
 from verdict.server.governance.saved_cases import Saved, SavedCases
 from verdict.server.governance.tables import comparisons, decisions
@@ -20,7 +21,6 @@ from verdict.wire.governance import (
     NewTrial,
     PairedRollouts,
     Progress,
-    SavedCase,
 )
 from verdict.wire.lineage import policy_document
 from verdict.wire.signing import full_digest
@@ -52,19 +52,14 @@ def register_comparison(call: Call, data: NewComparison) -> Comparison:
         if paired.setdefault(case.id, case) is not case:
             raise invalid(f"pairs[{at}].case_id", f"the case `{case.id}` is paired twice")
     named = {pair.case_id for pair in data.pairs}
-    answered = cases.named_by(amendment)
-    if unpaired := [each.finding.case_id for each in answered if each.finding.case_id not in named]:
+    if unpaired := [
+        each.finding.case_id for each in cases.named_by(amendment) if each.finding.case_id not in named
+    ]:
         raise invalid("pairs", f"the saved case {unpaired[0]} is not paired")
     release_sweeps(call, {row.sweep for row in rows.values()})
     first = [rows[data.pairs[0].baseline_rollout_id], rows[data.pairs[0].candidate_rollout_id]]
     added = [
         _pair_anew(call, first, cases, saved) for key, saved in cases.guards.items() if key not in paired
-    ]
-    saved_cases = [
-        SavedCase(each.finding.finding_id, (case := cases.case_for(each)).id, case.expected)
-        for each in {
-            saved.finding.finding_id: saved for saved in (*cases.guards.values(), *answered)
-        }.values()
     ]
     covers = all(key in paired and paired[key].digest == case.digest for key, case in cases.own.items())
     policy = policy_document(challenge_of(call, version_id).policy)
@@ -78,9 +73,9 @@ def register_comparison(call: Call, data: NewComparison) -> Comparison:
         full_digest(policy),
         call.caller.actor,
         timestamp(),
-        saved_cases,
+        cases.listed(amendment),
     )
-    contest = f"{amendment.base_version_id} {amendment.candidate_version_id} {version_id}"
+    contest = contest_of(call, amendment, version_id)
     call.record(
         comparisons,
         comparison,

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
-from verdict.comparison.decision import POLICY, Decision, decide
+from verdict.comparison.decision import Decision, decide
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, conflict
 from verdict.server.governance.amendments import saved_findings
+from verdict.server.governance.contests import is_decidable, tries_up_to
 from verdict.server.governance.rounds import compared, is_running
 from verdict.server.governance.tables import amendments, approvals, comparisons, decisions
 from verdict.server.routing import Routes
@@ -28,9 +29,9 @@ def request_decision(call: Call, comparison_id: str) -> DecisionRecord:
     row = call.one(comparisons, "comparison", id=comparison_id)
     # Earlier tries are decided first, so that leaving a bad one undecided does not hide it.
     earlier_not_promoted = False
-    for each in call.all(comparisons, comparisons.c.number <= row.number, contest=row.contest):
+    for each in tries_up_to(call, row):
         decision = call.first(decisions, comparison_id=each.id)
-        if decision or each.id == row.id or _policy_of(each) == POLICY["version"]:
+        if decision or each.id == row.id or is_decidable(each):
             record = decision_record(call, (decision or _decide(call, each, earlier_not_promoted)).id)
             earlier_not_promoted |= _counts_against(record.result)
         was_cancelled = each.state == "cancelled" or call.first(
@@ -85,14 +86,10 @@ def _counts_against(earlier: Decision) -> bool:
     )
 
 
-def _policy_of(row: Row) -> object:
-    return msgspec.json.decode(row.body, type=Comparison).policy["version"]
-
-
 def _decide(call: Call, row: Row, earlier_not_promoted: bool) -> Row:
     comparison = msgspec.json.decode(row.body, type=Comparison)
-    if _policy_of(row) != POLICY["version"]:
-        why = f"{row.id} was registered under the policy's version {_policy_of(row)}, which no longer decides"
+    if not is_decidable(row):
+        why = f"{row.id} was registered under the policy's version {comparison.policy['version']}, which no longer decides"
         raise conflict("policy_replaced", why, "Test the change again.")
     if is_running(call, [row.id]):
         raise conflict(

@@ -52,6 +52,8 @@ def create_finding(call: Call, data: NewFinding) -> FindingNow:
             "give a trace event, or else `skill_id` and `expected`",
         )
     typed = _typed_case(case_id, data.case_input, data.expected).expected
+    if not (typed or rollout):
+        raise invalid("expected", "a case from production needs a value")
     _require_readable(call, challenge, typed, are_new_values=data.new_values)
     case.private, case.expected = True, case.expected | typed
     finding = Finding(

@@ -5,6 +5,7 @@ import msgspec
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Cursor, Row, conflict
 from verdict.server.governance.amendments import saved_findings
+from verdict.server.governance.contests import require_still_stands
 from verdict.server.governance.decisions import decision_record
 from verdict.server.governance.tables import amendments, comparisons, decisions, releases, signing_keys
 from verdict.server.routing import Routes, public_limit
@@ -121,6 +122,7 @@ def _promoted(call: Call, decision: DecisionRecord, amendment: Amendment, curren
     if current and current.version_id != amendment.base_version_id:
         message = f"The decision's base is {amendment.base_version_id}, and the current release runs {current.version_id}"
         raise conflict("release_conflict", message, "Test the change against what is released.")
+    require_still_stands(call, decision, amendment)
     return amendment.candidate_version_id
 
 

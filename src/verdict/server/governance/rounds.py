@@ -24,13 +24,11 @@ _SHARED_COLUMNS = (
 _IS_BUSY = sa.exists().where(rollouts.c.comparison_id == comparisons.c.id, rollouts.c.status.in_(UNFINISHED))
 
 
-def start_next_rounds(site: Site, comparison_id: str | None = None) -> None:
-    """Of that comparison, or of all, where a round has ended. It may be called at any time, by any number at once."""
+def start_next_rounds(site: Site) -> None:
+    """Wherever a round has ended. It may be called at any time, by any number at once."""
     between_rounds = sa.select(comparisons).where(comparisons.c.state == "open", ~_IS_BUSY)
     with site.database.reading() as db:
-        due = db.execute(
-            between_rounds.filter_by(id=comparison_id) if comparison_id else between_rounds
-        ).all()
+        due = db.execute(between_rounds).all()
     for row in due:
         with site.call(Caller(row.workspace, "", "", frozenset()), writes=True) as call:
             if call.db.execute(between_rounds.filter_by(id=row.id)).first():

@@ -16,7 +16,7 @@ from verdict.server.sweeps.challenges import cases_of, challenge_of
 from verdict.server.sweeps.tables import challenge_cases, episodes, rollouts
 from verdict.server.versions.shelves import CHALLENGES
 from verdict.server.versions.tables import subjects, uploads
-from verdict.wire.governance import Amendment, Finding, FindingNow, Revision
+from verdict.wire.governance import Amendment, Finding, FindingNow, Revision, SavedCase
 
 
 class Saved(NamedTuple):
@@ -94,6 +94,14 @@ class SavedCases:
 
     def named_by(self, amendment: Amendment) -> list[Saved]:
         return [each for each in self.standing if each.finding.case_id in amendment.saved_case_ids]
+
+    def listed(self, amendment: Amendment) -> list[SavedCase]:
+        """Those that a comparison of this amendment runs."""
+        cases = {
+            each.finding.finding_id: self.case_for(each)
+            for each in (*self.guards.values(), *self.named_by(amendment))
+        }
+        return [SavedCase(finding_id, case.id, case.expected) for finding_id, case in cases.items()]
 
     def case_under(self, key: str) -> Case | None:
         """By a saved case's id, or by a key of the challenge."""

@@ -34,7 +34,7 @@ comparisons = table(
     text("id", unique=True),
     text("workspace"),
     text("amendment_id"),
-    # The two skill versions and the challenge version, by which an earlier try is found.
+    # By which other tries at the same change are found.
     text("contest"),
     text("body"),
     # `open` while its policy may ask for more rollouts, and then `settled` or `cancelled`.

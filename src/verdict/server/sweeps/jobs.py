@@ -34,6 +34,7 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     # On SQLite a restart finds its own unfinished jobs by this id. On PostgreSQL the other workers do.
     worker_id = "embedded" if database.is_sqlite else random_id("worker")
     performer, engine, stopped = Performer(database), database.jobs_engine(), threading.Event()
+    round_may_have_ended = threading.Event()
     retention = number_setting("VERDICT_TRACE_DAYS", 30) * 24 * 3600
     DBOS(
         config={
@@ -52,8 +53,8 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     @DBOS.workflow(name=WORKFLOW)
     def perform(rollout_id: str, sweep: int) -> None:
         try:
-            if comparison_id := performer.perform(rollout_id, sweep):
-                start_next_rounds(site, comparison_id)
+            if performer.perform(rollout_id, sweep):
+                round_may_have_ended.set()
         finally:
             DBOS.wake_queue(QUEUE)
 
@@ -80,11 +81,25 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     )
     site.enqueue = enqueue
     threading.Thread(target=_keep_house, args=(site, worker_id, retention, stopped), daemon=True).start()
+    threading.Thread(
+        target=_keep_rounds_going, args=(site, round_may_have_ended, stopped), daemon=True
+    ).start()
     try:
         yield
     finally:
         stopped.set()
         DBOS.destroy(workflow_completion_timeout_sec=10)
+
+
+def _keep_rounds_going(site: Site, wake: threading.Event, stopped: threading.Event) -> None:
+    """It also looks unasked, for a worker that died just as a round ended."""
+    while not stopped.is_set():
+        wake.clear()
+        try:
+            start_next_rounds(site)
+        except Exception as error:  # The database may be restarting.
+            _log.warning("The next rounds are put off: %s", getattr(error, "orig", error))
+        wake.wait(HEARTBEAT_SECONDS)
 
 
 def _keep_house(site: Site, worker_id: str, retention: int, stopped: threading.Event) -> None:
@@ -94,8 +109,6 @@ def _keep_house(site: Site, worker_id: str, retention: int, stopped: threading.E
             if not site.database.is_sqlite:
                 _beat(site, worker_id)
                 _recover_the_silent(site)
-            # For a worker that died between a round's last rollout and the next round.
-            start_next_rounds(site)
             if time.time() > next_purge:
                 _purge_traces(site, retention)
                 next_purge = time.time() + min(3600, retention)

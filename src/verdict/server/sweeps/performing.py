@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import sqlalchemy as sa
@@ -70,15 +70,15 @@ class Performer:
         self._set_up = lru_cache(maxsize=16)(self._load)
         self._warm_sweeps: set[int] = set()
 
-    def perform(self, rollout_id: str, sweep: int) -> str | None:
-        """Returns the comparison that the rollout is in, if this call finished it."""
+    def perform(self, rollout_id: str, sweep: int) -> bool:
+        """Returns whether this call finished a rollout of a comparison."""
         # `claimed` lasts while a skill and its challenge load. Once they have, it is not worth a write.
         claim = {"rollout": rollout_id, "first": "running" if sweep in self._warm_sweeps else "claimed"}
         while row := self._write(lambda db: db.execute(_CLAIM, claim).first()):
             with suppress(_Overtaken):
                 self._run(row)
-                return cast(str | None, row.comparison_id)
-        return None
+                return row.comparison_id is not None
+        return False
 
     def _run(self, row: Row) -> None:
         tracer, known = _Tracer(row), row.outcomes

@@ -37,6 +37,10 @@ def compare_rollouts(
                 for at, (case, row) in enumerate(latest.values())
             ]
         )
+        for (_, case, verdict), (_, row) in zip(judged[-1], latest.values(), strict=True):
+            if row.finding_id:
+                # A reviewer need not give every expected value.
+                verdict.idle_gates = tuple(gate for gate in verdict.idle_gates if gate in case.expected)
         models = sorted({row.model for _, row in latest.values()})
         run = Run(
             run_id=first.episode_id,
