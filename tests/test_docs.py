@@ -56,7 +56,7 @@ def test_links_and_source_paths_lead_somewhere(page):
         assert target.exists()
         if anchor:
             assert anchor in [
-                title.lower().replace(" ", "-")
+                re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
                 for title in re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             ]
     for path in re.findall(r"`([a-z_/]+/\w+\.py)`", page.read_text()):
