@@ -7,8 +7,8 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
+from verdict.client.connection import Server, normal_url, path
 from verdict.client.logins import Login, editing_logins
-from verdict.client.server import Server, normal_url, path
 from verdict.core import loop
 from verdict.core.errors import InputError
 from verdict.core.text import is_prefix

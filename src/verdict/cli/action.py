@@ -14,7 +14,6 @@ from verdict.cli import options as shared
 from verdict.cli.diff import DiffFlags, diff, enforce, make_review
 from verdict.cli.output import Progress, complain, note, show
 from verdict.cli.runs import send_report
-from verdict.client.comments import Comments
 from verdict.comparison.diff import Diff
 from verdict.comparison.gate import is_strict
 from verdict.comparison.runs import Run
@@ -22,10 +21,11 @@ from verdict.core import loop
 from verdict.core.errors import GateFailed, InputError, InvalidFile, Unavailable, VerdictError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
-from verdict.project import versioning
-from verdict.project.base_branch import BaseBranch, base_of
-from verdict.project.running import run_targets
-from verdict.project.session import Session, require_answers
+from verdict.operations.run import run_targets
+from verdict.operations.session import Session, require_answers
+from verdict.project import versions
+from verdict.project.git import BaseBranch, base_of
+from verdict.pull_request.comments import Comments
 from verdict.skills.bundle import MAIN
 from verdict.views.markdown import code, diff_markdown, run_markdown
 from verdict.views.terminal_diff import diff_lines
@@ -156,7 +156,7 @@ def _require_locked(session: Session, path: Path) -> None:
     hint = f"Run `verdict version freeze {path}`, and commit verdict.lock."
     if session.project.relative(path) not in session.project.lock.read().entries:
         raise GateFailed(f"{path} is not in verdict.lock", hint=hint)
-    if problem := versioning.verify(session.resolver, [path])[0].problem:
+    if problem := versions.verify(session.resolver, [path])[0].problem:
         raise GateFailed(f"{path} {problem}", hint=hint)
 
 

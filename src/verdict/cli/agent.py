@@ -7,7 +7,7 @@ from verdict.cli import options as shared
 from verdict.cli.output import show, show_json
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import count, one_line, spell
-from verdict.project import agent_runs
+from verdict.operations import agent_runs
 from verdict.views.terminal import bold, more, table, tinted
 from verdict.views.wording import worst_first
 

@@ -16,9 +16,9 @@ from verdict.comparison import gate
 from verdict.comparison.details import Review
 from verdict.comparison.diff import Diff
 from verdict.core.files import write_text
-from verdict.project import diffing
+from verdict.operations.diff import rubrics
+from verdict.operations.session import Session, require_answers
 from verdict.project.outputs import JUNIT_MARK, PAGE_MARK, require_room_for_report
-from verdict.project.session import Session, require_answers
 from verdict.views.markdown import diff_markdown
 from verdict.views.terminal_diff import diff_lines
 
@@ -191,8 +191,8 @@ def enforce(result: Diff, conditions: tuple[str, ...], arguments: Sequence[str])
     gate.enforce(result, conditions, shlex.join(["verdict", "diff", *kept]))
 
 
-def _differ(session: Session, flags: DiffFlags) -> diffing.Differ:
-    return diffing.Differ.of(
+def _differ(session: Session, flags: DiffFlags) -> rubrics.Differ:
+    return rubrics.Differ.of(
         session,
         flags.base,
         flags.file or flags.head or "",

@@ -7,10 +7,10 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.output import say
-from verdict.client.server import path
+from verdict.client.connection import path
 from verdict.core.ids import random_id
-from verdict.project.fetching import read_environment, running_version
 from verdict.project.remote import Remote
+from verdict.project.remote_versions import read_environment, running_version
 from verdict.views.terminal_server import history_lines, plain_table
 from verdict.wire.environments import (
     CaseFileRecord,

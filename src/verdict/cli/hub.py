@@ -8,10 +8,10 @@ import click
 from verdict.cli import options as shared
 from verdict.cli.accounts import login
 from verdict.cli.output import say, show, show_json
-from verdict.client.server import path
+from verdict.client.connection import path
 from verdict.core.text import is_prefix, one_line
-from verdict.project.publishing import draft_card
 from verdict.project.remote import Remote
+from verdict.team.hub import draft_card
 from verdict.views.terminal_server import card_lines, plain_table
 from verdict.wire.hub import Approved, Draft, Preview, Publication
 

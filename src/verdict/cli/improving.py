@@ -8,8 +8,9 @@ from verdict.cli import options as shared
 from verdict.core.errors import InputError
 from verdict.core.files import require_absent
 from verdict.core.text import count, one_line
-from verdict.project import drafting, tuning
-from verdict.project.results import open_run
+from verdict.operations.draft import draft_skill
+from verdict.operations.tune import tune_run, write_fork
+from verdict.runs.results import open_run
 from verdict.views.terminal import change_lines
 from verdict.views.terminal_judging import mock_lines
 from verdict.views.terminal_tuning import knob_lines
@@ -35,14 +36,14 @@ def tune(run_id: str, to: Path | None, min_coverage: float | None, as_json: bool
             f"{run_id} was not judged by the rubric's own models, so its best values would not be the rubric's",
             hint="Leave out --to.",
         )
-    found = tuning.tune_run(results, min_coverage)
+    found = tune_run(results, min_coverage)
     closing = (
         "Add --to FILE to write a fork with these values."
         if found.gains
         else "No value is surely better on held-out cases, so there is no fork to write."
     )
     if to and found.gains:
-        tuning.write_fork(resolver, results, found.gains, to)
+        write_fork(resolver, results, found.gains, to)
         found.written, closing = (
             str(to),
             one_line(f"Wrote {to}. See what it changes: verdict diff {to} --base {results.run.run_id}"),
@@ -63,7 +64,7 @@ def tune(run_id: str, to: Path | None, min_coverage: float | None, as_json: bool
 def draft(folder: Path, run_id: str, to: Path, model: str | None, as_json: bool) -> None:
     """Have a model propose one small edit from a run's failed development cases, as a fork."""
     resolver = shared.resolver()
-    drafted = drafting.draft_skill(
+    drafted = draft_skill(
         resolver, resolver.file(folder), open_run(resolver.project.store, run_id), model, to
     )
     lines = [

@@ -19,11 +19,11 @@ from verdict.comparison.gate import enforce_bounds
 from verdict.core.errors import GateFailed, InputError, Unavailable
 from verdict.core.files import decode, read_text
 from verdict.core.text import quoted
-from verdict.project.drift import Drift
-from verdict.project.results import Results
-from verdict.project.running import run_targets
-from verdict.project.session import CaseSource, Session, require_answers
+from verdict.operations.drift import Drift
+from verdict.operations.run import run_targets
+from verdict.operations.session import CaseSource, Session, require_answers
 from verdict.rubrics.measures import Levels
+from verdict.runs.results import Results
 from verdict.views.terminal_judging import check_lines, ranking_lines, verdict_lines
 
 strict_option = click.option(

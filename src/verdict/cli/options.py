@@ -12,10 +12,10 @@ import click
 from verdict.cli.output import Progress, note, show, show_json
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import one_line
-from verdict.project.options import Options
+from verdict.operations.options import Options
+from verdict.operations.session import Session
 from verdict.project.references import Resolver
 from verdict.project.remote import Remote
-from verdict.project.session import Session
 from verdict.project.settings import Project
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -8,7 +8,7 @@ import click
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
 from verdict.core.text import one_line
-from verdict.project.tasks import answer_task, find_task, find_tasks
+from verdict.operations.tasks import answer_task, find_task, find_tasks
 from verdict.views.terminal import bold, dim
 
 

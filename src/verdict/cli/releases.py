@@ -13,15 +13,15 @@ from verdict.cases.documents import parse_json
 from verdict.cases.records import BadRecord
 from verdict.cli import options as shared
 from verdict.cli.output import note, say
-from verdict.cli.promoting import apply_promotion
+from verdict.cli.promotions import apply_promotion
 from verdict.cli.skills import from_catalog
-from verdict.client.server import path
+from verdict.client.connection import path
 from verdict.core.errors import InputError, VerdictError
 from verdict.core.files import MB, read_text, replacing, require_absent, write_text
 from verdict.core.text import one_line
-from verdict.project.fetching import read_environment
 from verdict.project.references import Resolved
 from verdict.project.remote import Remote
+from verdict.project.remote_versions import read_environment
 from verdict.views.terminal_server import plain_table
 from verdict.wire.environments import EnvironmentInfo
 from verdict.wire.governance import DecisionRecord, NewApproval, NewRelease, Release, SigningKeys

@@ -18,11 +18,12 @@ from verdict.core.errors import NotFound
 from verdict.core.files import MB
 from verdict.core.ids import timestamp
 from verdict.core.text import count
-from verdict.project import running
+from verdict.operations.run import rescore as rescore_run
+from verdict.operations.run import run_and_lock
+from verdict.operations.session import Estimate, Session, require_answers
+from verdict.operations.side_by_side import model_targets, side_by_side
 from verdict.project.outputs import exporting
-from verdict.project.results import open_run
-from verdict.project.session import Estimate, Session, require_answers
-from verdict.project.side_by_side import model_targets, side_by_side
+from verdict.runs.results import open_run
 from verdict.runs.reuse import DAY
 from verdict.runs.store import Store
 from verdict.views import wording
@@ -65,7 +66,7 @@ def run(
     if dry_run:
         show_estimate(session.estimate(targets, session.cases(data, [targets[0].plan])), as_json)
         return
-    results = running.run_and_lock(session, targets, data)
+    results = run_and_lock(session, targets, data)
     if not models:
         show_run(results[0].run, as_json)
     elif as_json:
@@ -90,7 +91,7 @@ def run(
 def rescore(run_id: str, data: Path | None, rubric: str | None, as_json: bool, **options: Any) -> None:
     """Read a run's answers against corrected labels or another policy. No judge is called."""
     session = shared.session(options)
-    show_run(running.rescore(session, open_run(session.project.store, run_id), rubric, data).run, as_json)
+    show_run(rescore_run(session, open_run(session.project.store, run_id), rubric, data).run, as_json)
 
 
 @click.group()
@@ -204,7 +205,7 @@ def show_estimate(estimate: Estimate, as_json: bool) -> None:
 
 
 def send_report(session: Session, result: Run | Diff, name: str | None) -> None:
-    from verdict.project.sharing import report_diff, report_run
+    from verdict.team.versions import report_diff, report_run
 
     if result.mock:
         note("A mock run is never reported.")

@@ -11,16 +11,16 @@ from verdict.cli import options as shared
 from verdict.cli.hub import preview_and_publish, preview_only
 from verdict.cli.improving import draft
 from verdict.cli.output import Progress, note
-from verdict.cli.promoting import show_pulled
-from verdict.client.server import path
+from verdict.cli.promotions import show_pulled
+from verdict.client.connection import path
 from verdict.comparison.explaining import NOTHING_CHANGED
 from verdict.comparison.gate import decision_reasons
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.core.text import one_line
-from verdict.project import hosted, publishing
-from verdict.project.fetching import fetch_version
 from verdict.project.references import Resolved
 from verdict.project.remote import Remote
+from verdict.project.remote_versions import fetch_version
+from verdict.team import hub, skill_tests
 from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
 from verdict.views.terminal_server import plain_table
@@ -106,7 +106,7 @@ def pull(remote: Remote, reference: str, to: Path | None, as_json: bool) -> None
         if "/" in name
         else from_catalog(remote, name, wanted)
     )
-    show_pulled(resolved, publishing.pull(resolver, resolved, to), as_json)
+    show_pulled(resolved, hub.pull(resolver, resolved, to), as_json)
 
 
 def from_catalog(remote: Remote, name: str, wanted: str) -> Resolved:
@@ -144,7 +144,7 @@ def publish(
     if public:
         if not (licence := licence or version.license):
             raise click.UsageError("A public skill needs --license, or `license` in its SKILL.md.")
-        card = publishing.draft_of(resolver, resolved, version.name, licence)
+        card = hub.draft_of(resolver, resolved, version.name, licence)
         result = msgspec.to_builtins(
             preview_and_publish(remote, card, dry_run=dry_run, yes=yes, as_json=as_json)
         )
@@ -184,7 +184,7 @@ def test(
     """Register a comparison of DIR with its base on the server, wait for it, and get the decision."""
     server, candidate = remote.server, shared.resolver(remote).file(folder).skill
     server.get(path("challenges", challenge_name), ChallengeInfo)
-    amendment = hosted.propose(remote, candidate, base, finding, parent, rationale)
+    amendment = skill_tests.propose(remote, candidate, base, finding, parent, rationale)
     comparison = server.post(
         path("governance", "amendments", amendment.amendment_id, "trials"),
         NewTrial(challenge_name, model),
@@ -205,7 +205,7 @@ def decision(remote: Remote, comparison_id: str, fail_on: set[str], as_json: boo
 
 
 def _show_decision(remote: Remote, comparison_id: str, failing: set[str], as_json: bool) -> None:
-    record = hosted.await_decision(remote.server, comparison_id, Progress())
+    record = skill_tests.await_decision(remote.server, comparison_id, Progress())
     amendment = remote.server.get(path("governance", "amendments", record.amendment_id), Amendment)
     if not record.result.figures.pairs and record.result.why != NOTHING_CHANGED:
         raise Unavailable("No case was scored on both sides", hint="Mend the cause above, and test again.")
@@ -237,7 +237,7 @@ def challenge() -> None:
 @shared.json_option
 def push(file: Path, name: str | None, as_json: bool, **options: Any) -> None:
     """Freeze a challenge on the server. Unlike a rubric's, its cases are uploaded, for your workspace alone."""
-    info = hosted.push_challenge(shared.session(options), file, name)
+    info = skill_tests.push_challenge(shared.session(options), file, name)
     shared.show_either(
         as_json,
         info,

@@ -17,7 +17,7 @@ from verdict.cli.output import note, say, show_json
 from verdict.core.errors import InputError, InvalidFile, Problem
 from verdict.core.files import require_absent, write_text
 from verdict.project.references import from_file
-from verdict.project.versioning import file_text
+from verdict.project.versions import file_text
 from verdict.rubrics.schema import Rubric
 
 PACKAGED = Path(verdict.__file__).with_name("examples")

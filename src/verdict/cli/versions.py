@@ -9,7 +9,7 @@ from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
 from verdict.core.errors import GateFailed
 from verdict.core.text import count, one_line, short
-from verdict.project import versioning
+from verdict.project import versions
 from verdict.project.remote import Remote
 from verdict.rubrics.canonical import plain
 from verdict.runs.stored_versions import VersionEntry
@@ -29,7 +29,7 @@ def version() -> None:
 def freeze(path: Path, remark: str | None, as_json: bool) -> None:
     """Store the version of a rubric file or a skill folder, and record it in verdict.lock."""
     resolver = shared.resolver()
-    frozen = versioning.freeze_file(resolver, resolver.file(path), remark)
+    frozen = versions.freeze_file(resolver, resolver.file(path), remark)
     if as_json:
         show_json(frozen)
         return
@@ -71,7 +71,7 @@ def show_one(reference: str, as_json: bool) -> None:
     facts = {"version": found.version.id, "parent": parent_id, "note": remark and one_line(remark)}
     say(
         "".join(f"# {name}: {fact}\n" for name, fact in facts.items() if fact)
-        + versioning.file_text(found, None).rstrip()
+        + versions.file_text(found, None).rstrip()
     )
 
 
@@ -87,7 +87,7 @@ def list_versions(as_json: bool) -> None:
 @shared.json_option
 def log(reference: str, as_json: bool) -> None:
     """A version and its ancestors."""
-    _show_entries(versioning.ancestry(shared.resolver(), reference), as_json)
+    _show_entries(versions.ancestry(shared.resolver(), reference), as_json)
 
 
 @version.command()
@@ -99,9 +99,9 @@ def export(reference: str, to: Path | None) -> None:
     """A file that freezes to the same version."""
     found = shared.resolver().resolve(reference)
     if to:
-        versioning.export(found, to)
+        versions.export(found, to)
     else:
-        click.echo(versioning.file_text(found, None), nl=False)
+        click.echo(versions.file_text(found, None), nl=False)
 
 
 @version.command()
@@ -123,7 +123,7 @@ def delete(remote: Remote, reference: str, yes: bool) -> None:
 @shared.json_option
 def verify(paths: tuple[Path, ...], as_json: bool) -> None:
     """Fail if a locked file no longer freezes to its locked version."""
-    checked = versioning.verify(shared.resolver(), list(paths))
+    checked = versions.verify(shared.resolver(), list(paths))
     faulty = [each for each in checked if each.problem]
     if as_json:
         show_json({"ok": not faulty, "files": checked})
@@ -153,7 +153,7 @@ def fork(
     """Copy a version to a new file, and record it there as the parent."""
     resolver = shared.resolver(remote, env)
     parent = resolver.resolve(reference)
-    versioning.fork(resolver, parent, to, remark)
+    versions.fork(resolver, parent, to, remark)
     if as_json:
         show_json({"path": str(to), "parent_id": parent.version.id})
     else:

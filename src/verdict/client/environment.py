@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from verdict.client.server import Server, path
+from verdict.client.connection import Server, path
 from verdict.core import loop
 from verdict.core.errors import InputError, NotFound, Unavailable, VerdictError
 from verdict.core.files import user_folder, write_text

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from verdict.cases.case import Case
 from verdict.engine.requests import Request, group_requests
 from verdict.judges.base import Evidence
-from verdict.judges.roster import Roster
+from verdict.judges.pool import Roster
 from verdict.rubrics.answers import HELD_BACK, Answer, Outcome
 from verdict.rubrics.scoring import Scorer
 from verdict.skills.subjects import Subject

@@ -6,7 +6,7 @@ from functools import cached_property
 from verdict.cases.case import Case, digest_inputs
 from verdict.core.ids import digest
 from verdict.judges.base import CallFailed, Evidence, Judge, Reply
-from verdict.judges.roster import Roster
+from verdict.judges.pool import Roster
 from verdict.rubrics.answers import QUESTION_FORMAT, Failure
 from verdict.rubrics.plan import Slot
 from verdict.skills.subjects import Subject

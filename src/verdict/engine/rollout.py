@@ -7,7 +7,7 @@ from verdict.cases.case import Case
 from verdict.engine.judging import Engine, Source, to_the_end
 from verdict.engine.requests import Request
 from verdict.judges.base import Evidence, Judge
-from verdict.judges.roster import Roster
+from verdict.judges.pool import Roster
 from verdict.rubrics.answers import Answer, Outcome, Question
 from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Slot

@@ -1,1 +1,1 @@
-"""A project on this machine, and the operations that the command line and the SDK share."""
+"""The folder: its settings, its lock, its history, and the files that references name."""

@@ -110,19 +110,19 @@ class Resolver:
 
     def fetch(self, reference: str) -> Resolved:
         """From the server or the hub. A version that is named and already stored needs neither."""
-        from verdict.project import fetching
+        from verdict.project import remote_versions
 
         if reference.startswith("hub:"):
-            version, card = fetching.fetch_card(self.remote, reference)
+            version, card = remote_versions.fetch_card(self.remote, reference)
             found = Resolved(version, f"hub:{card.owner}/{card.slug}", card=card)
         elif (parts := _ON_A_SERVER.fullmatch(reference)) and (parts[2] or self._environment):
             name = parts[1]
-            wanted = parts[2] or fetching.running_version(self.remote, name, self._environment or "")
+            wanted = parts[2] or remote_versions.running_version(self.remote, name, self._environment or "")
             stored = self.stored(wanted) if wanted != "latest" else None
             version = (
                 stored.version
                 if stored
-                else fetching.fetch_version(
+                else remote_versions.fetch_version(
                     self.remote, self.remote.route("names", name, "versions", wanted), wanted
                 )
             )

@@ -9,7 +9,7 @@ from verdict.core.errors import InputError
 from verdict.project.settings import Project
 
 if TYPE_CHECKING:
-    from verdict.client.server import Server
+    from verdict.client.connection import Server
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Remote:
 
     @cached_property
     def server(self) -> "Server":
-        from verdict.client.server import Server
+        from verdict.client.connection import Server
 
         return Server(self.url, self.key)
 
@@ -51,6 +51,6 @@ class Remote:
 
     def route(self, *parts: str) -> str:
         """A path within the project."""
-        from verdict.client.server import path
+        from verdict.client.connection import path
 
         return path("projects", self.project_name, *parts)

@@ -22,7 +22,7 @@ from verdict.server.environments import pages as environment_pages
 from verdict.server.governance import amendments, comparisons, decisions, findings, releases
 from verdict.server.governance import pages as governance_pages
 from verdict.server.hub import pages as hub_pages
-from verdict.server.hub import publishing
+from verdict.server.hub import routes as hub
 from verdict.server.learning import tracks
 from verdict.server.routing import AnyRequest
 from verdict.server.skills import catalog as skills
@@ -39,7 +39,7 @@ _ROUTES = (
     reports,
     catalog,
     promotions,
-    publishing,
+    hub,
     skills,
     challenges,
     sweeps,

@@ -10,7 +10,7 @@ from verdict.core import loop
 from verdict.core.errors import NotFound, Unavailable, VerdictError
 from verdict.project.settings import Project
 from verdict.views import pages
-from verdict.watch.site import Site
+from verdict.watch.pages import Site
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 

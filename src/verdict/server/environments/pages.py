@@ -6,7 +6,7 @@ from verdict.core.ids import random_id
 from verdict.rubrics.versions import RubricVersion, render
 from verdict.server.browsing import Pages, Visit, redirect
 from verdict.server.environments import catalog, promotions
-from verdict.server.versions import projects, reports, shelves
+from verdict.server.versions import projects, reports, storage
 from verdict.server.versions.tables import uploads
 from verdict.skills.versions import changes_between, thaw_version
 from verdict.wire.environments import Promotion, Rollback, Wish
@@ -65,8 +65,8 @@ def version(visit: Visit) -> Response[str]:
     call, project, name = visit.call, visit.path["project"], visit.path["name"]
     info = projects.read_version(call, project, name, visit.path["version"])
     content = thaw_version(info.version_id, info.document or "")
-    subject = shelves.find_subject(call, projects.find_project(call, project).number, name)
-    is_older = uploads.c.number < shelves.find_upload(call, subject, info.version_id).number
+    subject = storage.find_subject(call, projects.find_project(call, project).number, name)
+    is_older = uploads.c.number < storage.find_upload(call, subject, info.version_id).number
     earlier = call.first(uploads, subject=subject.number, version_id=info.parent_id) or call.first(
         uploads, is_older, subject=subject.number
     )
@@ -80,7 +80,7 @@ def version(visit: Visit) -> Response[str]:
         if isinstance(content, RubricVersion)
         else content.files,
         earlier=earlier and earlier.version_id,
-        changes=changes_between(shelves.version_of(call, earlier.version_id), content) if earlier else [],
+        changes=changes_between(storage.version_of(call, earlier.version_id), content) if earlier else [],
         reports=reports.list_reports(call, project, info.version_id).items if is_rubric else [],
         environments=catalog.list_environments(call, project).items[::-1],
     )

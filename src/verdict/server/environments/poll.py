@@ -14,7 +14,7 @@ from verdict.server.calls import Caller, Site
 from verdict.server.environments.catalog import read_pointers
 from verdict.server.routing import AnyRequest, guard, require_no_nul
 from verdict.server.versions.projects import READ
-from verdict.server.versions.shelves import document_of
+from verdict.server.versions.storage import document_of
 from verdict.skills.versions import kind_of
 from verdict.wire.environments import Running
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from verdict.core.ids import timestamp
 from verdict.core.text import quoted
 from verdict.server.calls import Call, Row, conflict, invalid, not_found
-from verdict.server.environments.evidence import (
+from verdict.server.environments.admission import (
     Evidence,
     keep_record,
     last_version,
@@ -17,7 +17,7 @@ from verdict.server.environments.pointers import change_info, current_version, f
 from verdict.server.environments.tables import changes
 from verdict.server.routing import Routes
 from verdict.server.versions.reports import latest_report
-from verdict.server.versions.shelves import has_upload, version_of
+from verdict.server.versions.storage import has_upload, version_of
 from verdict.server.versions.tables import subjects
 from verdict.skills.versions import changes_between
 from verdict.wire.environments import (

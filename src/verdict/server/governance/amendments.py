@@ -6,7 +6,7 @@ from verdict.server.governance.saved_cases import saved_now
 from verdict.server.governance.tables import amendments, findings
 from verdict.server.routing import BUNDLE_BODY, Routes
 from verdict.server.skills.catalog import find_skill
-from verdict.server.versions import shelves
+from verdict.server.versions import storage
 from verdict.skills.bundle import MAIN, edited, thaw_skill
 from verdict.wire.credentials import require_shareable
 from verdict.wire.environments import Upload
@@ -19,23 +19,23 @@ api = Routes("Governance")
 def create_amendment(call: Call, data: NewAmendment) -> Amendment:
     """Freezes the candidate. A parent's saved cases carry over."""
     skill, content = find_skill(call, data.resource_id), data.proposed_content
-    if not shelves.has_upload(call, skill, data.base_version_id):
+    if not storage.has_upload(call, skill, data.base_version_id):
         raise invalid("base_version_id", f"it is not a version of `{skill.name}`")
     saved = _saved_cases(call, skill, data)
     changes = {
         path: each.base64 if isinstance(each, Binary) else each for path, each in content.files.items()
     }
     with blaming("proposed_content"):
-        base = thaw_skill(shelves.document_of(call, data.base_version_id))
+        base = thaw_skill(storage.document_of(call, data.base_version_id))
         candidate = edited(
             base, changes | ({} if content.skill_md is None else {MAIN: content.skill_md}), "the candidate"
         )
         require_shareable(candidate, "the candidate")
     if candidate.id == base.id:
         raise invalid("proposed_content", "it does not differ from the base")
-    if not shelves.has_upload(call, skill, candidate.id):
+    if not storage.has_upload(call, skill, candidate.id):
         upload = Upload(skill.name, candidate.id, candidate.document, base.id, data.rationale[:2000])
-        shelves.shelve(call, shelves.CATALOG, upload, skill.description, is_aside=True)
+        storage.shelve(call, storage.CATALOG, upload, skill.description, is_aside=True)
     amendment = Amendment(
         random_id("amendment"),
         skill.id,

@@ -9,7 +9,7 @@ from verdict.core.ids import digest
 from verdict.server.calls import Call, Row, conflict
 from verdict.server.governance.saved_cases import SavedCases
 from verdict.server.governance.tables import comparisons, decisions
-from verdict.server.versions.shelves import document_of
+from verdict.server.versions.storage import document_of
 from verdict.skills.bundle import edited, is_in_evals, thaw_skill
 from verdict.wire.governance import Amendment, Comparison, DecisionRecord
 

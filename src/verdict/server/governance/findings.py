@@ -20,7 +20,7 @@ from verdict.server.routing import RUBRIC_BODY, Routes
 from verdict.server.skills.catalog import find_skill
 from verdict.server.sweeps.challenges import cases_of, encode_case, has_input, read_challenge
 from verdict.server.sweeps.tables import episodes, rollouts
-from verdict.server.versions.shelves import CHALLENGES
+from verdict.server.versions.storage import CHALLENGES
 from verdict.server.versions.tables import subjects
 from verdict.wire.base import Page
 from verdict.wire.governance import Correction, Finding, FindingNow, NewFinding, Revision, Withdrawal

@@ -10,7 +10,7 @@ from verdict.server.governance.decisions import decision_record
 from verdict.server.governance.tables import amendments, comparisons, decisions, releases, signing_keys
 from verdict.server.routing import Routes, public_limit
 from verdict.server.skills.catalog import find_skill
-from verdict.server.versions.shelves import document_of
+from verdict.server.versions.storage import document_of
 from verdict.wire.base import Page
 from verdict.wire.governance import Amendment, DecisionRecord, NewRelease, Release, SigningKey, SigningKeys
 from verdict.wire.lineage import FORMAT, Lineage, Trial, sealed_digest

@@ -14,7 +14,7 @@ from verdict.server.calls import Call, Row
 from verdict.server.governance.tables import findings, revisions
 from verdict.server.sweeps.challenges import cases_of, challenge_of
 from verdict.server.sweeps.tables import challenge_cases, episodes, rollouts
-from verdict.server.versions.shelves import CHALLENGES
+from verdict.server.versions.storage import CHALLENGES
 from verdict.server.versions.tables import subjects, uploads
 from verdict.wire.governance import Amendment, Finding, FindingNow, Revision, SavedCase
 

@@ -11,7 +11,7 @@ from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import Rubric
 from verdict.server.calls import Call, blaming, invalid
 from verdict.server.hub.tables import publications
-from verdict.server.versions.shelves import verified
+from verdict.server.versions.storage import verified
 from verdict.skills.bundle import Skill
 from verdict.wire.credentials import require_no_credential
 from verdict.wire.hub import Card, CardNumbers, Draft, Preview, require_portable

@@ -5,7 +5,7 @@ from litestar import Response
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.versions import render
 from verdict.server.browsing import Pages, Visit
-from verdict.server.hub import publishing
+from verdict.server.hub import routes
 from verdict.server.hub.tables import publications
 from verdict.server.routing import public_limit
 from verdict.skills.bundle import Skill
@@ -17,14 +17,14 @@ page = Pages()
 @page("GET /hub", public=public_limit)
 def hub(visit: Visit) -> Response[str]:
     words = visit.query.get("q", "")
-    return visit.page("hub", q=words, found=publishing.search(visit.call, words, None, visit.cursor))
+    return visit.page("hub", q=words, found=routes.search(visit.call, words, None, visit.cursor))
 
 
 @page("GET /hub/{owner}/{name}", public=public_limit)
 def card(visit: Visit) -> Response[str]:
     call, owner = visit.call, visit.path["owner"]
     slug, _, version_id = visit.path["name"].partition("@")
-    shown = publishing.read_card(call, owner, slug, version_id or None)
+    shown = routes.read_card(call, owner, slug, version_id or None)
     version = thaw_version(shown.version_id, shown.document)
     return visit.page(
         "card",
@@ -32,8 +32,8 @@ def card(visit: Visit) -> Response[str]:
         item=None if isinstance(version, Skill) else Plan(version.rubric).items[0],
         files=version.files if isinstance(version, Skill) else {f"{slug}.yaml": render(version.rubric)},
         executables=version.executables if isinstance(version, Skill) else {},
-        versions=publishing.related(call, owner=owner, slug=slug),
-        forks=publishing.related(
+        versions=routes.related(call, owner=owner, slug=slug),
+        forks=routes.related(
             call, (publications.c.owner != owner) | (publications.c.slug != slug), parent=shown.ref
         ),
     )

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from verdict.core.errors import InputError
 from verdict.judges.access import Access
 from verdict.judges.local import DEFAULT_MODEL
-from verdict.judges.roster import Roster
+from verdict.judges.pool import Roster
 from verdict.rubrics.judges import HumanJudge
 from verdict.rubrics.schema import Check, Criterion, Rubric, members
 

@@ -12,7 +12,7 @@ from verdict.server.calls import Call, Cursor, Row, blaming, invalid, not_found
 from verdict.server.routing import BUNDLE_BODY, Routes
 from verdict.server.sweeps.allowance import require_allowed_evaluator
 from verdict.server.sweeps.tables import challenge_cases
-from verdict.server.versions import shelves
+from verdict.server.versions import storage
 from verdict.server.versions.tables import subjects, uploads
 from verdict.skills.challenge import Challenge, freeze_challenge, thaw_challenge
 from verdict.wire.base import Page
@@ -53,21 +53,21 @@ def push_challenge(call: Call, data: NewChallenge) -> ChallengeInfo:
         call.db.execute(challenge_cases.insert(), rows)
     return _info(
         call,
-        shelves.shelve(
-            call, shelves.CHALLENGES, Upload(data.name, challenge.id, challenge.document), data.description
+        storage.shelve(
+            call, storage.CHALLENGES, Upload(data.name, challenge.id, challenge.document), data.description
         ),
     )
 
 
 @api("GET /challenges", "read:runs")
 def list_challenges(call: Call, cursor: Cursor = None) -> Page[ChallengeInfo]:
-    return call.page(call.rows(subjects, shelf=shelves.CHALLENGES), cursor, lambda row: _info(call, row))
+    return call.page(call.rows(subjects, shelf=storage.CHALLENGES), cursor, lambda row: _info(call, row))
 
 
 @api("GET /challenges/{challenge}", "read:runs", "write:runs")
 def read_challenge(call: Call, challenge: str) -> ChallengeInfo:
     """Its latest version, by its name or its id."""
-    return _info(call, shelves.find_subject(call, shelves.CHALLENGES, challenge, "challenge"))
+    return _info(call, storage.find_subject(call, storage.CHALLENGES, challenge, "challenge"))
 
 
 @api("GET /challenges/{challenge}/cases", "read:runs")
@@ -98,7 +98,7 @@ def subject_holding(call: Call, version_id: str, kind: str) -> Row:
 
 
 def challenge_of(call: Call, version_id: str) -> Challenge:
-    return thaw_challenge(shelves.document_of(call, version_id))
+    return thaw_challenge(storage.document_of(call, version_id))
 
 
 def cases_of(call: Call, version_id: str) -> dict[str, Case]:
@@ -116,7 +116,7 @@ def has_input(case: Case, text: str) -> bool:
 
 
 def _info(call: Call, subject: Row) -> ChallengeInfo:
-    version_id = shelves.find_upload(call, subject, "latest").version_id
+    version_id = storage.find_upload(call, subject, "latest").version_id
     size = (
         call.db.scalar(call.rows(challenge_cases, version_id=version_id).with_only_columns(sa.func.count()))
         or 0

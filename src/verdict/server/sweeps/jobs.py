@@ -13,8 +13,8 @@ from filelock import FileLock
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Site, number_setting
 from verdict.server.governance.rounds import start_next_rounds
-from verdict.server.sweeps.performing import Performer
 from verdict.server.sweeps.tables import rollouts, workers
+from verdict.server.sweeps.worker import Performer
 
 QUEUE = WORKFLOW = "rollout"
 JOBS_VERSION = "1"

@@ -16,7 +16,7 @@ from verdict.rubrics.readings import Verdict
 from verdict.server.calls import Call, Row
 from verdict.server.routing import Routes
 from verdict.server.sweeps.tables import rollouts
-from verdict.server.versions.shelves import document_of
+from verdict.server.versions.storage import document_of
 from verdict.skills.challenge import thaw_challenge
 from verdict.skills.challenge_files import is_statement
 from verdict.skills.scoring import RolloutScorer

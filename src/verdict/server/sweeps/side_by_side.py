@@ -13,7 +13,7 @@ from verdict.core.text import short
 from verdict.server.calls import Call, Row
 from verdict.server.sweeps.challenges import challenge_of
 from verdict.server.sweeps.rollouts import scorer_of, verdict_of
-from verdict.server.versions.shelves import document_of
+from verdict.server.versions.storage import document_of
 from verdict.skills.bundle import thaw_skill
 from verdict.skills.versions import skill_changes
 

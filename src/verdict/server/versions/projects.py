@@ -6,7 +6,7 @@ from verdict.core.ids import timestamp
 from verdict.server.calls import Call, Cursor, Row, conflict
 from verdict.server.environments.tables import environments, pointers
 from verdict.server.routing import BUNDLE_BODY, Routes
-from verdict.server.versions import shelves
+from verdict.server.versions import storage
 from verdict.server.versions.tables import projects, subjects, uploads
 from verdict.skills.versions import kind_of
 from verdict.wire.base import Page, Scope
@@ -51,40 +51,40 @@ def delete_project(call: Call, project: str) -> None:
     version_ids = list(call.db.scalars(sa.select(uploads.c.version_id).join(subjects).where(*is_ours)))
     call.db.execute(subjects.delete().where(*is_ours))
     call.delete(projects, row)
-    shelves.drop_unused_documents(call, version_ids)
+    storage.drop_unused_documents(call, version_ids)
 
 
 @api("POST /projects/{project}/versions", *WRITE.values(), status=201, max_body=BUNDLE_BODY, activity="push")
 def upload_version(call: Call, project: str, data: Upload) -> VersionInfo:
     shelf = find_project(call, project).number
     call.caller.require(WRITE.get(kind_of(data.version_id), "admin"))
-    subject = shelves.shelve_upload(call, shelf, data)
-    return shelves.described(subject, shelves.find_upload(call, subject, data.version_id))
+    subject = storage.shelve_upload(call, shelf, data)
+    return storage.described(subject, storage.find_upload(call, subject, data.version_id))
 
 
 @api("GET /projects/{project}/names", *READ.values())
 def list_names(call: Call, project: str, cursor: Cursor = None) -> Page[Subject]:
     kinds = [kind for kind, scope in READ.items() if call.caller.may(scope)]
     query = call.rows(subjects, subjects.c.kind.in_(kinds), shelf=find_project(call, project).number)
-    return call.page(query, cursor, shelves.subject_info)
+    return call.page(query, cursor, storage.subject_info)
 
 
 @api("GET /projects/{project}/names/{name}/versions", *READ.values())
 def list_versions(call: Call, project: str, name: str, cursor: Cursor = None) -> Page[VersionInfo]:
-    return shelves.list_uploads(call, _subject(call, project, name, READ), cursor)
+    return storage.list_uploads(call, _subject(call, project, name, READ), cursor)
 
 
 @api("GET /projects/{project}/names/{name}/versions/{version}", *READ.values())
 def read_version(call: Call, project: str, name: str, version: str) -> VersionInfo:
     """`version` is `latest`, an id or a prefix of one."""
     subject = _subject(call, project, name, READ)
-    upload = shelves.find_upload(call, subject, version)
-    return shelves.described(subject, upload, shelves.document_of(call, upload.version_id))
+    upload = storage.find_upload(call, subject, version)
+    return storage.described(subject, upload, storage.document_of(call, upload.version_id))
 
 
 @api("DELETE /projects/{project}/names/{name}/versions/{version}", *WRITE.values())
 def delete_version(call: Call, project: str, name: str, version: str) -> None:
-    upload = shelves.find_upload(call, _subject(call, project, name, WRITE), version)
+    upload = storage.find_upload(call, _subject(call, project, name, WRITE), version)
     if running := _running(call, find_project(call, project), name=name, version_id=upload.version_id):
         raise conflict(
             "in_use",
@@ -92,11 +92,11 @@ def delete_version(call: Call, project: str, name: str, version: str) -> None:
             "Promote another version there, or unset it.",
         )
     call.delete(uploads, upload)
-    shelves.drop_unused_documents(call, [upload.version_id])
+    storage.drop_unused_documents(call, [upload.version_id])
 
 
 def _subject(call: Call, project: str, name: str, scopes: dict[str, Scope]) -> Row:
-    subject = shelves.find_subject(call, find_project(call, project).number, name)
+    subject = storage.find_subject(call, find_project(call, project).number, name)
     call.caller.require(scopes[subject.kind])
     return subject
 

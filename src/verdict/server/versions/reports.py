@@ -5,7 +5,7 @@ import msgspec
 from verdict.core.ids import timestamp
 from verdict.server.calls import Call, Cursor, Row, invalid, not_found
 from verdict.server.routing import RUBRIC_BODY, Routes
-from verdict.server.versions import shelves
+from verdict.server.versions import storage
 from verdict.server.versions.projects import find_project
 from verdict.server.versions.tables import reports, subjects
 from verdict.skills.versions import kind_of
@@ -23,11 +23,11 @@ def add_report(call: Call, project: str, data: NewReport) -> Report:
     if kind_of(run.version_id) != "rubric":
         raise invalid("run.version_id", "only a rubric's runs are reported")
     subject = call.first(subjects, shelf=number, name=data.name)
-    if not shelves.has_upload(call, subject, run.version_id):
+    if not storage.has_upload(call, subject, run.version_id):
         if data.document is None:
             raise not_found("version", f"{data.name}@{run.version_id}")
         parent_id = data.comparison.base.version_id if data.comparison else None
-        shelves.shelve_upload(
+        storage.shelve_upload(
             call,
             number,
             Upload(data.name, run.version_id, data.document, parent_id),

@@ -7,9 +7,9 @@ from msgspec import Struct
 from verdict.comparison.details import Said
 from verdict.comparison.runs import Run
 from verdict.core.errors import InputError
+from verdict.operations.session import Session, Target
 from verdict.project.references import Reference
-from verdict.project.results import Results
-from verdict.project.session import Session, Target
+from verdict.runs.results import Results
 
 
 class ModelDisagreement(Struct, gc=False):

@@ -9,11 +9,11 @@ from verdict.cases.case import Case
 from verdict.comparison.runs import Judged
 from verdict.comparison.sequential import StoppingRule, batch_ends, changed_criteria
 from verdict.core.errors import InputError
-from verdict.project.results import Results
-from verdict.project.session import CaseSet, Session, Target
+from verdict.operations.session import CaseSet, Session, Target
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.measures import fold
 from verdict.rubrics.schema import OVERALL
+from verdict.runs.results import Results
 from verdict.runs.runner import Job
 
 SEEN_OF_EACH = 30

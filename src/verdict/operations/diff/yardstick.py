@@ -15,10 +15,10 @@ from verdict.cases.dataset import CASE_FILE_SUFFIXES, Dataset
 from verdict.comparison.diff import Yardstick
 from verdict.core import git
 from verdict.core.errors import InputError
-from verdict.project.base_branch import BaseBranch
-from verdict.project.session import Session
+from verdict.operations.challenges import Trial
+from verdict.operations.session import Session
+from verdict.project.git import BaseBranch
 from verdict.project.settings import SETTINGS_FILE
-from verdict.project.trials import Trial
 from verdict.rubrics.changes import list_changes
 from verdict.rubrics.measures import fold
 from verdict.rubrics.plan import Plan

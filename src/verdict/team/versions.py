@@ -12,7 +12,7 @@ from verdict.core import git
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import quoted, short
 from verdict.project.references import Resolved, Resolver
-from verdict.project.versioning import freeze_file, given_name, server_name
+from verdict.project.versions import freeze_file, given_name, server_name
 from verdict.wire.base import ApiError, Name
 from verdict.wire.credentials import require_no_credential, require_shareable
 from verdict.wire.environments import MovePreview, Upload, VersionInfo, Wish

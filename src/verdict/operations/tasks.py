@@ -9,10 +9,10 @@ from verdict.comparison.runs import Judged
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.ids import sha256
 from verdict.core.text import is_prefix, quoted
-from verdict.project.results import Results, open_run, results_of
 from verdict.rubrics.judges import DecisionJudge, HumanJudge
 from verdict.rubrics.plan import Item
 from verdict.rubrics.scoring import BEHIND_A_CHECK
+from verdict.runs.results import Results, open_run, results_of
 from verdict.runs.store import Store
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from verdict.client.server import path
+from verdict.client.connection import path
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.text import quoted
 from verdict.project.remote import Remote

@@ -16,11 +16,11 @@ from verdict.engine.judging import Engine
 from verdict.engine.requests import Request
 from verdict.judges.access import Access
 from verdict.judges.base import Evidence
-from verdict.judges.roster import Roster, overridden, require_repointed
+from verdict.judges.pool import Roster, overridden, require_repointed
+from verdict.operations.run import run_targets
+from verdict.operations.session import Session
 from verdict.project.references import Reference, Resolver
 from verdict.project.remote import Remote
-from verdict.project.running import run_targets
-from verdict.project.session import Session
 from verdict.project.settings import Project
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of

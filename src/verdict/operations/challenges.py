@@ -15,9 +15,9 @@ from verdict.core.ids import digest
 from verdict.engine.agents import CommandAgent, MockAgent, ModelAgent
 from verdict.engine.rollout import NO_SKILL, RolloutEngine
 from verdict.judges.base import Judge
-from verdict.judges.roster import overridden, require_repointed
+from verdict.judges.pool import overridden, require_repointed
+from verdict.operations.session import Session, Target
 from verdict.project.references import Resolved
-from verdict.project.session import Session, Target
 from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Plan
 from verdict.skills.challenge import MODEL_PATTERN, Challenge, freeze_challenge

@@ -3,7 +3,7 @@
 from verdict.comparison.runs import Run
 from verdict.core.errors import GateFailed
 from verdict.core.text import short
-from verdict.project.session import Session, Target
+from verdict.operations.session import Session, Target
 
 
 class Drift:

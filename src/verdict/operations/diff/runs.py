@@ -13,11 +13,11 @@ from verdict.comparison.sequential import keep_valid_figures
 from verdict.comparison.skills import compare_skills
 from verdict.core.errors import InputError, NotFound
 from verdict.judges.local import LocalJudge
-from verdict.project.attribution import attribute
-from verdict.project.results import Results, challenge_of, skill_of
+from verdict.operations.diff.attribution import attribute
 from verdict.project.settings import Project
 from verdict.rubrics.judges import DecisionJudge
 from verdict.rubrics.plan import Plan
+from verdict.runs.results import Results, challenge_of, skill_of
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun
 from verdict.skills.bundle import is_in_evals

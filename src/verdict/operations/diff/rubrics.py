@@ -14,18 +14,18 @@ from verdict.comparison.unchecked import list_unchecked
 from verdict.core.errors import InputError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
-from verdict.project.comparing import accept, apply_acceptance, compare_runs
-from verdict.project.confirming import confirm_flips
+from verdict.operations.challenges import Trial, challenge_path
+from verdict.operations.diff.confirm import confirm_flips
+from verdict.operations.diff.rounds import roll_out_until_sure
+from verdict.operations.diff.runs import accept, apply_acceptance, compare_runs
+from verdict.operations.diff.stop_early import judge_until_sure
+from verdict.operations.diff.yardstick import Earlier, Past
+from verdict.operations.run import read_labels, relabelled
+from verdict.operations.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
 from verdict.project.references import Reference, Resolved
-from verdict.project.repeating import roll_out_until_sure
-from verdict.project.results import Results, open_run, results_of
-from verdict.project.running import read_labels, relabelled
-from verdict.project.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
-from verdict.project.stopping import judge_until_sure
-from verdict.project.trials import Trial, challenge_path
-from verdict.project.yardstick import Earlier, Past
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
+from verdict.runs.results import Results, open_run, results_of
 from verdict.runs.stored_runs import StoredRun
 from verdict.skills.bundle import Skill
 from verdict.skills.versions import skill_changes

@@ -12,12 +12,12 @@ from verdict.cases.dataset import collect_cases
 from verdict.core.errors import InputError, suggest
 from verdict.core.files import require_absent, write_text
 from verdict.core.text import quoted
+from verdict.operations.session import Session
 from verdict.project.lock import Entry
 from verdict.project.references import Resolved, Resolver
-from verdict.project.results import open_run
-from verdict.project.session import Session
-from verdict.project.versioning import write_version
+from verdict.project.versions import write_version
 from verdict.rubrics.plan import Plan
+from verdict.runs.results import open_run
 from verdict.skills.bundle import Skill, is_in_evals
 from verdict.wire.credentials import require_shareable
 from verdict.wire.hub import Draft, PublicCase, PublicInput, PublicRun, require_portable

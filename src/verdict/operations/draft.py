@@ -15,9 +15,9 @@ from verdict.judges.base import CallFailed
 from verdict.judges.chat import Chat, Completion, Turn
 from verdict.judges.embedded_json import final_object
 from verdict.project.references import Resolved, Resolver
-from verdict.project.results import Results, challenge_of
-from verdict.project.versioning import fork, require_room_for_fork
+from verdict.project.versions import fork, require_room_for_fork
 from verdict.rubrics.changes import Change
+from verdict.runs.results import Results, challenge_of
 from verdict.skills.bundle import MAIN, Skill, edited
 from verdict.skills.challenge import MODEL_PATTERN
 from verdict.skills.versions import skill_changes

@@ -14,7 +14,7 @@ from verdict.comparison.runs import Judged, Run
 from verdict.comparison.tally import tally
 from verdict.core.errors import InputError
 from verdict.engine.rollout import NO_SKILL
-from verdict.judges.roster import overridden
+from verdict.judges.pool import overridden
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from verdict.comparison.compare import Side, compare
 from verdict.comparison.diff import Attribution, Diff, Effect
-from verdict.project.results import Results, scorer_for
 from verdict.rubrics.changes import with_policy_of
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.validation import find_faults
+from verdict.runs.results import Results, scorer_for
 
 
 def attribute(diff: Diff, base: Results, head: Results) -> None:

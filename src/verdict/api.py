@@ -10,11 +10,11 @@ from verdict.comparison import gate
 from verdict.comparison.diff import Diff
 from verdict.comparison.runs import Run
 from verdict.core import loop
-from verdict.project.diffing import Differ
-from verdict.project.options import Options
+from verdict.operations.diff.rubrics import Differ
+from verdict.operations.options import Options
+from verdict.operations.run import run_and_lock
+from verdict.operations.session import CaseSource, Session, require_answers
 from verdict.project.references import Reference
-from verdict.project.running import run_and_lock
-from verdict.project.session import CaseSource, Session, require_answers
 from verdict.project.settings import Project
 from verdict.runs.runner import Observer
 

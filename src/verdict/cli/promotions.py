@@ -9,12 +9,12 @@ from verdict.cli.output import note, say, show, show_json
 from verdict.core.errors import GateFailed, InputError, suggest
 from verdict.core.ids import random_id
 from verdict.core.text import one_line
-from verdict.project import publishing, sharing
-from verdict.project.fetching import read_environment
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
-from verdict.project.results import open_run
+from verdict.project.remote_versions import read_environment
+from verdict.runs.results import open_run
 from verdict.skills.bundle import Skill
+from verdict.team import hub, versions
 from verdict.views.terminal_server import move_lines
 from verdict.wire.environments import Move, MovePreview, PointerChange, Promotion, Rollback
 
@@ -33,7 +33,7 @@ def push(
     """Freeze rubric files or skill folders, lock them, and upload their versions."""
     if name and len(paths) > 1:
         raise click.UsageError("--name goes with one path.")
-    pushed = [sharing.push(shared.resolver(remote), path, name, remark) for path in paths]
+    pushed = [versions.push(shared.resolver(remote), path, name, remark) for path in paths]
     shared.show_either(
         as_json,
         pushed[0] if len(pushed) == 1 else {"versions": pushed},
@@ -82,7 +82,7 @@ def promote(
     if source and name:
         raise click.UsageError("With --from, give the names as arguments rather than with --name.")
     resolver = shared.resolver(remote)
-    at_hand = {} if source else sharing.promotable(resolver, references, name)
+    at_hand = {} if source else versions.promotable(resolver, references, name)
     pointers = (
         _running_in(remote, source, references)
         if source
@@ -90,7 +90,7 @@ def promote(
     )
     changes = apply_promotion(resolver, environment, pointers, at_hand, remark, yes=yes, override=override)
     for key, resolved in at_hand.items():
-        sharing.remember_name(resolver, resolved, key, rename=True)
+        versions.remember_name(resolver, resolved, key, rename=True)
     done = [one_line(f"{environment} now runs {each.name}@{each.to}") for each in changes]
     shared.show_either(as_json, {"changes": changes}, done or "Nothing to change.")
 
@@ -105,7 +105,7 @@ def apply_promotion(
     yes: bool,
     override: bool = False,
 ) -> list[PointerChange]:
-    previews = sharing.preview_promotion(resolver, environment, pointers, at_hand)
+    previews = versions.preview_promotion(resolver, environment, pointers, at_hand)
     show(
         (line for each in previews for line in move_lines(each)),
         err=click.get_current_context().params.get("as_json", False),
@@ -190,7 +190,7 @@ def pull(
     """
     resolver = shared.resolver(remote, env)
     resolved = resolver.fetch(reference)
-    show_pulled(resolved, publishing.pull(resolver, resolved, to, cases_to, with_cases=not no_cases), as_json)
+    show_pulled(resolved, hub.pull(resolver, resolved, to, cases_to, with_cases=not no_cases), as_json)
 
 
 def show_pulled(resolved: Resolved, written: list[Path], as_json: bool) -> None:
@@ -220,5 +220,5 @@ def report(remote: Remote, run_id: str, name: str | None) -> None:
     """Send a run's numbers to the server. Its cases, inputs and answers stay here."""
     run = open_run(remote.local.store, run_id).recount()
     note(
-        f"Reported {run.run_id} as {sharing.report_run(shared.resolver(remote), run, name)}@{run.version_id}"
+        f"Reported {run.run_id} as {versions.report_run(shared.resolver(remote), run, name)}@{run.version_id}"
     )

@@ -4,13 +4,13 @@ import time
 from pathlib import Path
 
 from verdict.cases.case import to_record
-from verdict.client.server import Server, path
+from verdict.client.connection import Server, path
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.text import quoted
-from verdict.project.fetching import fetch_version
+from verdict.operations.challenges import Trial
+from verdict.operations.session import Session
 from verdict.project.remote import Remote
-from verdict.project.session import Session
-from verdict.project.trials import Trial
+from verdict.project.remote_versions import fetch_version
 from verdict.rubrics.versions import freeze
 from verdict.runs.runner import Observer
 from verdict.skills.bundle import Skill

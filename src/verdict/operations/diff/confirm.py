@@ -10,11 +10,11 @@ from verdict.comparison.diff import CaseDiff, Confirmation, Diff
 from verdict.comparison.repeats import Repeats, head_is_losing
 from verdict.comparison.runs import Judged
 from verdict.engine.judging import Engine
-from verdict.project.results import Results
-from verdict.project.session import Session, cases_of
+from verdict.operations.session import Session, cases_of
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.plan import Slot
 from verdict.rubrics.schema import OVERALL
+from verdict.runs.results import Results
 from verdict.runs.runner import Job
 
 

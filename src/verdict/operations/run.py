@@ -6,9 +6,9 @@ from verdict.cases.checking import CaseChecker
 from verdict.cases.dataset import Dataset
 from verdict.core.errors import InputError
 from verdict.core.text import count, quoted
+from verdict.operations.session import CaseSet, CaseSource, Session, Target
 from verdict.project.references import Reference
-from verdict.project.results import Results
-from verdict.project.session import CaseSet, CaseSource, Session, Target
+from verdict.runs.results import Results
 
 
 def run_targets(

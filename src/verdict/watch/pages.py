@@ -15,13 +15,13 @@ from verdict.comparison.rows import PASS_FAIL
 from verdict.comparison.runs import Judged
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.text import quoted
-from verdict.project.comparing import apply_acceptance, compare_runs, partner_of
-from verdict.project.results import Results, open_run
+from verdict.operations.diff.runs import apply_acceptance, compare_runs, partner_of
+from verdict.operations.tasks import Task, answer_task
+from verdict.operations.tune import tune_run
 from verdict.project.settings import Project
-from verdict.project.tasks import Task, answer_task
-from verdict.project.tuning import tune_run
 from verdict.rubrics.measures import number
 from verdict.rubrics.schema import OVERALL
+from verdict.runs.results import Results, open_run
 from verdict.views import charts, pages, wording
 
 Query = Mapping[str, str]

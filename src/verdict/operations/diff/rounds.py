@@ -6,9 +6,9 @@ from functools import partial
 from verdict.cases.case import Case
 from verdict.comparison.noise import Analysis
 from verdict.comparison.rollouts import Pair, scored_repeats
-from verdict.project.results import Results
-from verdict.project.session import CaseSet, Session, Target
+from verdict.operations.session import CaseSet, Session, Target
 from verdict.rubrics.answers import Outcome
+from verdict.runs.results import Results
 from verdict.runs.runner import Job
 
 

@@ -13,8 +13,7 @@ from verdict.comparison.runs import LabelMeanings
 from verdict.comparison.tuning import MIN_LABELS, Knob, Samples, mark_gains, tune_confidence, tune_threshold
 from verdict.core.errors import InputError
 from verdict.project.references import Resolved, Resolver
-from verdict.project.results import Results
-from verdict.project.versioning import fork
+from verdict.project.versions import fork
 from verdict.rubrics.canonical import plain
 from verdict.rubrics.judges import DecisionJudge, Judge
 from verdict.rubrics.measures import YesNo
@@ -22,6 +21,7 @@ from verdict.rubrics.plan import Plan, Slot
 from verdict.rubrics.schema import OVERALL, Criterion, Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.versions import freeze, parse_rubric
+from verdict.runs.results import Results
 
 
 class Tuning(Struct):

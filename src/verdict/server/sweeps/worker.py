@@ -24,7 +24,7 @@ from verdict.engine.requests import Request
 from verdict.engine.rollout import RolloutEngine
 from verdict.judges.access import Access
 from verdict.judges.base import Evidence, attempt_started
-from verdict.judges.roster import Roster
+from verdict.judges.pool import Roster
 from verdict.rubrics.answers import Answer, Failure, Outcome
 from verdict.server.calls import Row
 from verdict.server.database import Database

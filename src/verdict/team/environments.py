@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from verdict.client.connection import Server
 from verdict.client.environment import Environment, Fallback
-from verdict.client.server import Server
 from verdict.project.remote import Remote
 from verdict.project.settings import Project
 

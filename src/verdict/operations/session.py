@@ -22,17 +22,17 @@ from verdict.engine.judging import Engine
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
-from verdict.judges.roster import Roster, overridden, repoints, require_repointed
-from verdict.project.options import Options
+from verdict.judges.pool import Roster, overridden, repoints, require_repointed
+from verdict.operations.options import Options
 from verdict.project.outputs import mark_judged
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
-from verdict.project.results import Results, scorer_for
 from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.runs.journal import RunDeleted
+from verdict.runs.results import Results, scorer_for
 from verdict.runs.reuse import Spending
 from verdict.runs.runner import Batch, CaseEngine, Job, Observer, Runner
 from verdict.runs.stored_cases import StoredDataset
