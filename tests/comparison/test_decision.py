@@ -3,14 +3,14 @@ from msgspec.structs import replace
 
 from verdict.comparison.decision import Evidence, decide
 from verdict.comparison.explaining import DOUBTS, REJECTIONS
-from verdict.comparison.rollouts import Pair, Scored
+from verdict.comparison.rollouts import Pair, RolloutScore
 from verdict.skills.challenge import DecisionPolicy
 
 POLICY = DecisionPolicy(max_cost_increase=0.5)
 
 
 def rollout(score, **more):
-    return replace(Scored(score, {"quality": score}, cost=0.01, seconds=1.0, models=["m-1"]), **more)
+    return replace(RolloutScore(score, {"quality": score}, cost=0.01, seconds=1.0, models=["m-1"]), **more)
 
 
 def evidence(*scores, candidate=None, **more):

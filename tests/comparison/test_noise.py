@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from verdict.comparison.decision import Evidence, decide
-from verdict.comparison.rollouts import Pair, Scored
+from verdict.comparison.rollouts import Pair, RolloutScore
 from verdict.skills.challenge import DecisionPolicy
 
 TRIALS = int(os.environ.get("SIMULATED_DIFFS", 60))
@@ -20,7 +20,7 @@ SLACK = 3 * (0.05 * 0.95 / TRIALS) ** 0.5 if TRIALS < 2000 else 0
 def rollout(checks):
     """Each check is a dimension, and the first is a gate too."""
     dimensions = {f"check_{at}": float(passed) for at, passed in enumerate(checks)}
-    return Scored(sum(checks) / len(checks), dimensions, all(checks), [] if checks[0] else ["check_0"])
+    return RolloutScore(sum(checks) / len(checks), dimensions, all(checks), [] if checks[0] else ["check_0"])
 
 
 def simulate(cases, checks, before, after, trials=TRIALS):

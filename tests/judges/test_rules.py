@@ -3,7 +3,7 @@ import pytest
 from tests.support import RUN
 from verdict.cases.records import short_input
 from verdict.core import loop
-from verdict.judges.base import Evidence
+from verdict.judges.base import Material
 from verdict.judges.rules import Rule
 from verdict.rubrics.answers import Failure
 from verdict.rubrics.plan import Plan
@@ -13,7 +13,7 @@ from verdict.rubrics.versions import parse_rubric
 def apply(rule, content):
     (slot,) = Plan(parse_rubric(f"criteria: [{{id: q, judge: {{type: benchmark, {rule}}}}}]", "r.yaml")).slots
     ask = Rule(slot.judge).prepare([slot.question])
-    (outcome,) = loop.wait(ask(Evidence((short_input(content),), ""))).outcomes
+    (outcome,) = loop.wait(ask(Material((short_input(content),), ""))).outcomes
     return getattr(outcome, "position", outcome)
 
 

@@ -12,7 +12,7 @@ from verdict.rubrics.canonical import fields_of
 from verdict.rubrics.changes import changed_parts, list_changes
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import Rubric
-from verdict.rubrics.versions import freeze, parse_rubric, render, thaw
+from verdict.rubrics.versions import decode_rubric, freeze, parse_rubric, render
 
 TERSE = """
 name: Hand-off
@@ -58,7 +58,7 @@ def test_golden_id():
 
 def test_spelling_does_not_change_the_id_or_the_questions():
     assert version_id(SPELT_OUT) == version_id(TERSE) == version_id(TERSE.replace("\n", "\r\n"))
-    assert Plan(rubric(SPELT_OUT)).key == Plan(thaw(freeze(rubric(TERSE)).document).rubric).key
+    assert Plan(rubric(SPELT_OUT)).key == Plan(decode_rubric(freeze(rubric(TERSE)).document).rubric).key
     assert list_changes(rubric(TERSE), rubric(SPELT_OUT)) == []
 
 
@@ -80,8 +80,8 @@ def test_the_order_of_choices_is_part_of_the_id():
 def test_a_version_survives_every_form(names, description):
     content = {"criteria": [{"id": "a", "choices": dict.fromkeys(names, description)}]}
     version = freeze(rubric(json.dumps(content).replace("\x7f", "\\u007f")))
-    assert list(thaw(version.document).rubric.criteria[0].choices) == names
-    assert thaw(version.document).id == version_id(render(version.rubric)) == version.id
+    assert list(decode_rubric(version.document).rubric.criteria[0].choices) == names
+    assert decode_rubric(version.document).id == version_id(render(version.rubric)) == version.id
 
 
 def test_every_field_belongs_to_a_part():

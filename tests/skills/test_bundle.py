@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
 from verdict.core.errors import InputError
-from verdict.skills.bundle import freeze_skill, thaw_skill, write_files
+from verdict.skills.bundle import decode_skill, freeze_skill, write_files
 from verdict.skills.folders import read_folder
 from verdict.wire.credentials import require_shareable
 
@@ -34,7 +34,7 @@ def test_the_id_is_the_same_on_any_system(folder):
     for litter in (".DS_Store", "scripts/__pycache__/go.pyc", ".git/HEAD"):
         folder.write(f"other/{litter}", "litter")
     skill = read_folder(folder / "unix")[0]
-    write_files(thaw_skill(skill.document).copies(), folder / "pulled")
+    write_files(decode_skill(skill.document).copies(), folder / "pulled")
     assert (
         skill.id
         == read_folder(folder / "other")[0].id
@@ -88,13 +88,13 @@ def with_paths(*paths):
 )
 def test_a_bundle_cannot_write_outside_its_folder_or_over_itself(paths):
     with pytest.raises(InputError):
-        thaw_skill(with_paths(*paths))
+        decode_skill(with_paths(*paths))
 
 
 @given(st.lists(st.text("aA./\\: ~\0", max_size=6), max_size=3))
 def test_any_bundle_that_is_accepted_survives_a_round_trip(tmp_path_factory, paths):
     with suppress(InputError):
-        skill, parent = thaw_skill(with_paths(*paths)), tmp_path_factory.mktemp("bundle")
+        skill, parent = decode_skill(with_paths(*paths)), tmp_path_factory.mktemp("bundle")
         write_files(skill.copies(), parent / "skill")
         assert ([each.name for each in parent.iterdir()], read_folder(parent / "skill")[0].id) == (
             ["skill"],
@@ -179,6 +179,6 @@ def test_a_skill_that_git_ignores_as_a_whole_keeps_its_files(folder):
 
 def test_a_version_that_was_frozen_with_secrets_opens_and_is_not_shared():
     skill = freeze_skill([("SKILL.md", b"---\nname: a\ndescription: b\n---\n"), (".env", b"A=1")], "skill")
-    assert thaw_skill(skill.document).id == skill.id
+    assert decode_skill(skill.document).id == skill.id
     with pytest.raises(InputError, match="may hold secrets"):
         require_shareable(skill, "skill")

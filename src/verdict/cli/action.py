@@ -12,7 +12,7 @@ import msgspec
 
 from verdict.cli import options as shared
 from verdict.cli.diff import DiffFlags, diff, enforce, make_review
-from verdict.cli.output import Progress, complain, note, show
+from verdict.cli.output import TerminalObserver, complain, note, show
 from verdict.cli.runs import send_report
 from verdict.comparison.diff import Diff
 from verdict.comparison.gate import is_strict
@@ -121,7 +121,7 @@ def _review(base: BaseBranch, path: str, reviewed: _Reviewed) -> None:
         "hub": _input("server") or parameters["hub"],
         "project": _input("project") or parameters["project"],
     }
-    session = Session(project, parameters, Progress())  # type: ignore[arg-type]
+    session = Session(project, parameters, TerminalObserver())  # type: ignore[arg-type]
     session.resolver.remote.key = _input("server-key")
     if new is None:
         if old is None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from verdict.cli.output import Progress, note, show, show_json
+from verdict.cli.output import TerminalObserver, note, show, show_json
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import one_line
 from verdict.operations.options import Options
@@ -155,7 +155,7 @@ def project(owner_of: str | None = None) -> Project:
 
 
 def session(options: dict[str, Any], *, dry_run: bool = False, owner_of: str | None = None) -> Session:
-    return Session(project(owner_of), cast(Options, options), Progress(), dry_run=dry_run)
+    return Session(project(owner_of), cast(Options, options), TerminalObserver(), dry_run=dry_run)
 
 
 def with_remote(*, in_project: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -43,7 +43,7 @@ def complain(message: str, hint: str | None, *, is_gate: bool = False) -> None:
     show(lines + ([f"{click.style('hint:', bold=True)} {printable(hint)}"] if hint else []), err=True)
 
 
-class Progress(Observer):
+class TerminalObserver(Observer):
     """Notes on stderr, and a bar there if it is a terminal."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from verdict.cli import options as shared
 from verdict.cli.hub import preview_and_publish, preview_only
 from verdict.cli.improving import draft
-from verdict.cli.output import Progress, note
+from verdict.cli.output import TerminalObserver, note
 from verdict.cli.promotions import show_pulled
 from verdict.client.connection import path
 from verdict.comparison.explaining import NOTHING_CHANGED
@@ -205,7 +205,7 @@ def decision(remote: Remote, comparison_id: str, fail_on: set[str], as_json: boo
 
 
 def _show_decision(remote: Remote, comparison_id: str, failing: set[str], as_json: bool) -> None:
-    record = skill_tests.await_decision(remote.server, comparison_id, Progress())
+    record = skill_tests.await_decision(remote.server, comparison_id, TerminalObserver())
     amendment = remote.server.get(path("governance", "amendments", record.amendment_id), Amendment)
     if not record.result.figures.pairs and record.result.why != NOTHING_CHANGED:
         raise Unavailable("No case was scored on both sides", hint="Mend the cause above, and test again.")

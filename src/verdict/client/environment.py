@@ -23,7 +23,7 @@ from verdict.rubrics.schema import Rubric
 from verdict.rubrics.versions import RubricVersion, freeze, load_rubric
 from verdict.skills.bundle import Skill
 from verdict.skills.folders import read_folder
-from verdict.skills.versions import Version, thaw_version
+from verdict.skills.versions import Version, decode_version
 from verdict.wire.environments import Running
 
 V = TypeVar("V", RubricVersion, Skill)
@@ -199,7 +199,7 @@ class Environment:
         versions, failure = {}, None
         for name, version_id in running.pointers.items():
             try:
-                versions[name] = known.get(version_id) or thaw_version(
+                versions[name] = known.get(version_id) or decode_version(
                     version_id, running.documents.get(version_id, "")
                 )
             except InputError as error:

@@ -20,7 +20,7 @@ from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import OVERALL
 from verdict.rubrics.scoring import NOTHING_TO_JUDGE
 
-Pair = tuple[Judged | None, Judged | None]
+BothSides = tuple[Judged | None, Judged | None]
 
 _RANKS = {name: rank for rank, name in enumerate(CLASSES)}
 _MISSING = Row("missing")
@@ -98,7 +98,7 @@ def _coverage(base: Side, head: Side, comparer: "Comparer", cases: list[CaseDiff
     return coverage
 
 
-def pair_by_id(base: Iterable[Judged], head: Iterable[Judged]) -> Iterator[Pair]:
+def pair_by_id(base: Iterable[Judged], head: Iterable[Judged]) -> Iterator[BothSides]:
     """Holds only the cases whose partner has not come yet."""
     lone_base: dict[str, Judged] = {}
     lone_head: dict[str, Judged] = {}
@@ -178,7 +178,7 @@ class Comparer:
         )
 
     def totals(self) -> dict[str, CriterionDiff]:
-        subjects = {name: judge.ledger.subject() for name, judge in self.judges.items()}
+        subjects = {name: judge.ledger.counts() for name, judge in self.judges.items()}
         read_trends(subjects)
         return {name: subject.totals for name, subject in subjects.items()}
 

@@ -10,9 +10,9 @@ from msgspec import Struct, field
 
 from verdict.comparison.explaining import NOTHING_CHANGED, REJECTIONS, explain
 from verdict.comparison.figures import Figures, figures_of
-from verdict.comparison.noise import GAIN_LEVEL, PASSED, SCORE, Analysis, Aspect, Runs
+from verdict.comparison.noise import GAIN_LEVEL, PASSED, SCORE, Analysis, Aspect, CaseRollouts
 from verdict.comparison.permutation import within_case_test
-from verdict.comparison.rollouts import Pair, Scored, pooled
+from verdict.comparison.rollouts import Pair, RolloutScore, pooled
 from verdict.comparison.statistics import ALPHA
 from verdict.skills.challenge import DecisionPolicy
 
@@ -117,7 +117,7 @@ def decide(evidence: Evidence, policy: DecisionPolicy, analysis: Analysis | None
 
 
 def _at_face_value(
-    both: Sequence[tuple[Scored, Scored]], figures: Figures, fell: Callable[[float, float], bool]
+    both: Sequence[tuple[RolloutScore, RolloutScore]], figures: Figures, fell: Callable[[float, float], bool]
 ) -> _Findings:
     return _Findings(
         fell(*figures.mean),
@@ -131,7 +131,7 @@ def _at_face_value(
 
 
 def _beyond_noise(analysis: Analysis, figures: Figures, fell: Callable[[float, float], bool]) -> _Findings:
-    def case_fell(runs: Runs, aspect: Aspect) -> bool:
+    def case_fell(runs: CaseRollouts, aspect: Aspect) -> bool:
         return aspect == SCORE and fell(*runs.means(SCORE.of))
 
     fallen, broken = analysis.fallen, analysis.broken
@@ -151,7 +151,7 @@ def _beyond_noise(analysis: Analysis, figures: Figures, fell: Callable[[float, f
 
 
 def _with_counts(figures: Figures, evidence: Evidence, analysis: Analysis) -> Figures:
-    def counted(holds: Callable[[Scored | None], object]) -> tuple[int, int]:
+    def counted(holds: Callable[[RolloutScore | None], object]) -> tuple[int, int]:
         return (
             sum(bool(holds(each)) for pair in evidence.pairs for each in pair.baseline),
             sum(bool(holds(each)) for pair in evidence.pairs for each in pair.candidate),

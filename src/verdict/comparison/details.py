@@ -21,7 +21,7 @@ from verdict.rubrics.scoring import BEHIND_A_CHECK
 from verdict.skills.challenge_files import is_statement
 
 
-class Said(NamedTuple):
+class SideAnswer(NamedTuple):
     """One side's reading of one criterion."""
 
     measure: Measure
@@ -63,8 +63,8 @@ class Said(NamedTuple):
 class RowDetail(NamedTuple):
     name: str
     row: Row
-    base: Said | None
-    head: Said | None
+    base: SideAnswer | None
+    head: SideAnswer | None
     statement: str | None = None
     """For a criterion from an evals.json, whose id says nothing."""
 
@@ -84,7 +84,7 @@ class RowDetail(NamedTuple):
         ]
         return self.name != OVERALL and any(reading.text != BEHIND_A_CHECK for reading in waiting)
 
-    def is_right(self, side: Said) -> bool | None:
+    def is_right(self, side: SideAnswer) -> bool | None:
         value, label = side.reading.value, self.row.expected
         if side.full_marks is not None or (isinstance(label, str) and side.measure.is_numeric):
             return side.full_marks
@@ -166,8 +166,8 @@ class Review:
             RowDetail(
                 name,
                 replace(row, expected=spell(references[name])) if name in references else row,
-                said(self.plans[0], before, name, by_grade),
-                said(self.plans[1], after, name, by_grade),
+                side_answer(self.plans[0], before, name, by_grade),
+                side_answer(self.plans[1], after, name, by_grade),
                 None if is_withheld else statements.get(name),
             )
             for name, row in entry.rows.items()
@@ -178,16 +178,16 @@ class Review:
         return CaseDetail(entry, present.case, rows, _remark(entry, before, after), outputs)
 
 
-def said(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -> Said | None:
+def side_answer(plan: Plan, judged: Judged | None, name: str, by_grade: bool = False) -> SideAnswer | None:
     if judged is None:
         return None
     if name == OVERALL:
-        return Said(PASS_FAIL, overall_reading(judged.verdict, by_grade=by_grade))
+        return SideAnswer(PASS_FAIL, overall_reading(judged.verdict, by_grade=by_grade))
     position = plan.positions[name]
     item, reading = plan.items[position], judged.verdict.readings[position]
     merit = item.merit(reading) if judged.verdict.outputs else None
     scores = {each.readings[position].score for each in judged.verdict.repeats if each.status != "error"}
-    return Said(item.measure, reading, None if merit is None else merit == 1, len(scores) > 1)
+    return SideAnswer(item.measure, reading, None if merit is None else merit == 1, len(scores) > 1)
 
 
 def _outputs(judged: Judged | None) -> list[Output]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct, field
 
-from verdict.comparison.rollouts import Scored
+from verdict.comparison.rollouts import RolloutScore
 from verdict.comparison.statistics import ALPHA, mean_interval, sign_test
 from verdict.rubrics.measures import mean, median
 
@@ -36,7 +36,7 @@ class Figures(Struct):
     cut_off: tuple[int, int] | None = None
 
 
-def figures_of(both: Sequence[tuple[Scored, Scored]], of: int) -> Figures:
+def figures_of(both: Sequence[tuple[RolloutScore, RolloutScore]], of: int) -> Figures:
     """Each case comes as the mean of its rollouts on each side."""
     figures = Figures(len(both), of)
     if not both:

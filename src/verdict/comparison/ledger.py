@@ -10,7 +10,7 @@ from verdict.comparison.cells import Cell, Cells, DistinctRows, grouped, label_c
 from verdict.comparison.diff import Class, CriterionDiff, OptionShift, SplitDiff
 from verdict.comparison.runs import Agreement
 from verdict.comparison.statistics import tango_interval
-from verdict.comparison.trends import Subject
+from verdict.comparison.trends import CriterionCounts
 from verdict.comparison.unchecked import Guarded
 from verdict.rubrics.measures import Choice, Measure, YesNo
 from verdict.rubrics.metrics import AGREEMENT, LabelCounts, Metric
@@ -65,7 +65,7 @@ class Ledger:
         """The distinct inputs that came nearer to their labels, and those that went further."""
         return _by_sign((cell.gain, rows) for cell, rows in self._distinct.cells().items())
 
-    def subject(self) -> Subject:
+    def counts(self) -> CriterionCounts:
         """The totals so far, but for the tests, which look at every criterion together."""
         cells, whole = self._distinct.cells(), self._figures(self._rows, list(self._errors))
         totals = replace(
@@ -86,7 +86,7 @@ class Ledger:
         by_split = sorted(grouped(self._rows, lambda cell: cell.split).items())
         totals.splits = {split: self._figures(rows, [split]) for split, rows in by_split}
         self._add_shifts(totals)
-        return Subject(totals, self.metric, self._measure, cells)
+        return CriterionCounts(totals, self.metric, self._measure, cells)
 
     def _count(self, name: Class) -> None:
         self.totals.fixed += name == "fixed"

@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from verdict.comparison.permutation import Tails, within_case_test
-from verdict.comparison.rollouts import Pair, Scored
+from verdict.comparison.rollouts import Pair, RolloutScore
 
 STEADY_RUNS = 6
 RUNS_IN_ALL = 60
@@ -36,7 +36,7 @@ class Aspect(NamedTuple):
     kind: Literal["score", "dimension", "gate", "passed"]
     name: str = ""
 
-    def of(self, rollout: Scored) -> float:
+    def of(self, rollout: RolloutScore) -> float:
         if self.kind == "dimension":
             # One that a rollout never reached counts as lost.
             return rollout.dimensions.get(self.name, 0.0)
@@ -48,21 +48,21 @@ class Aspect(NamedTuple):
 SCORE, PASSED = Aspect("score"), Aspect("passed")
 
 
-class Runs(NamedTuple):
+class CaseRollouts(NamedTuple):
     """A case's scored rollouts. Each side has at least one."""
 
     case: str
-    base: Sequence[Scored]
-    head: Sequence[Scored]
+    base: Sequence[RolloutScore]
+    head: Sequence[RolloutScore]
 
     @property
     def depth(self) -> int:
         return min(len(self.base), len(self.head))
 
-    def first(self, depth: int) -> "Runs":
-        return Runs(self.case, self.base[:depth], self.head[:depth])
+    def first(self, depth: int) -> "CaseRollouts":
+        return CaseRollouts(self.case, self.base[:depth], self.head[:depth])
 
-    def means(self, figure: Callable[[Scored], float]) -> tuple[float, float]:
+    def means(self, figure: Callable[[RolloutScore], float]) -> tuple[float, float]:
         before, after = (math.fsum(map(figure, side)) / len(side) for side in (self.base, self.head))
         return before, after
 
@@ -77,7 +77,10 @@ class Analysis:
     def __init__(self, pairs: Sequence[Pair], least: int) -> None:
         """`least` is the challenge's `repeats`."""
         self.pairs, self._least = pairs, least
-        every = [Runs(pair.case, *([each for each in side if each] for side in pair.sides)) for pair in pairs]
+        every = [
+            CaseRollouts(pair.case, *([each for each in side if each] for side in pair.sides))
+            for pair in pairs
+        ]
         self.cases = [runs for runs in every if runs.depth]
         self.is_noisy = any(
             each.result != side[0].result for runs in every for side in runs[1:] for each in side
@@ -101,7 +104,7 @@ class Analysis:
         return not self.is_noisy and all(runs.depth >= STEADY_RUNS for runs in self._moved)
 
     @cached_property
-    def tested(self) -> list[Runs]:
+    def tested(self) -> list[CaseRollouts]:
         """Without the runs that a case got for how it came out, which would bias a test."""
         return self.cases if self.is_steady else [runs.first(self._depth) for runs in self.cases]
 
@@ -123,7 +126,7 @@ class Analysis:
         ]
 
     @cached_property
-    def suspects(self) -> list[tuple[Runs, Aspect]]:
+    def suspects(self) -> list[tuple[CaseRollouts, Aspect]]:
         """Where the candidate has fallen short every time, or nearly."""
         aspects = [SCORE, *self.gates]
         return [
@@ -131,7 +134,7 @@ class Analysis:
         ]
 
     @cached_property
-    def broken(self) -> list[tuple[Runs, Aspect]]:
+    def broken(self) -> list[tuple[CaseRollouts, Aspect]]:
         """Those of them that noise does not explain."""
         level = CASES_LEVEL / max(1, len(self.cases) * (1 + len(self.gates)))
         return [
@@ -152,7 +155,7 @@ class Analysis:
             yield {runs.case: min(MOST_RUNS_ALONE, runs.depth + 1) for runs, _ in self.suspects}
 
     def _short_of(self, needed: dict[str, int]) -> dict[str, tuple[int, int]]:
-        def tries(side: Sequence[Scored | None], runs: int) -> int:
+        def tries(side: Sequence[RolloutScore | None], runs: int) -> int:
             # A rollout that ended in an error is run once more.
             return max(len(side), min(2 * runs, runs + side.count(None)))
 
@@ -167,7 +170,7 @@ class Analysis:
         return found
 
     @cached_property
-    def _moved(self) -> list[Runs]:
+    def _moved(self) -> list[CaseRollouts]:
         return [runs for runs in self.cases if runs.base[0].result != runs.head[0].result]
 
     @cached_property
@@ -195,7 +198,7 @@ class Analysis:
                 return self._sure_depth
         return self._full_depth
 
-    def _tests(self, cases: Sequence[Runs]) -> dict[Aspect, Tails]:
+    def _tests(self, cases: Sequence[CaseRollouts]) -> dict[Aspect, Tails]:
         aspects, cases = (
             [SCORE, *self.dimensions, *self.gates, PASSED],
             [runs for runs in cases if runs.case not in self._copies],

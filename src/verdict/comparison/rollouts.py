@@ -14,7 +14,7 @@ from verdict.skills.challenge_files import is_statement
 STATEMENTS = "statements"
 
 
-class Scored(Struct, gc=False):
+class RolloutScore(Struct, gc=False):
     """One completed rollout, on 0 to 1."""
 
     score: float
@@ -36,24 +36,24 @@ class Pair(Struct, gc=False):
     """One case's rollouts on each side, in the order of their repeats. None is one that ended in an error."""
 
     case: str
-    baseline: list[Scored | None]
-    candidate: list[Scored | None]
+    baseline: list[RolloutScore | None]
+    candidate: list[RolloutScore | None]
     inputs: str = ""
     """Their digest."""
 
     @property
-    def sides(self) -> tuple[list[Scored | None], list[Scored | None]]:
+    def sides(self) -> tuple[list[RolloutScore | None], list[RolloutScore | None]]:
         return self.baseline, self.candidate
 
 
-def pooled(rollouts: Sequence[Scored]) -> Scored:
+def pooled(rollouts: Sequence[RolloutScore]) -> RolloutScore:
     """One side of a case, as the mean of its rollouts."""
     if len(rollouts) == 1:
         return rollouts[0]
     names = sorted({name for each in rollouts for name in each.dimensions})
     gates = Counter(gate for each in rollouts for gate in each.failed_gates)
     costs = [each.cost for each in rollouts if each.cost is not None]
-    return Scored(
+    return RolloutScore(
         round(mean([each.score for each in rollouts]), 9),
         {name: round(mean([each.dimensions.get(name, 0.0) for each in rollouts]), 9) for name in names},
         sum(each.passed for each in rollouts) * 2 > len(rollouts),
@@ -71,7 +71,7 @@ def dimension_of(criterion: Criterion) -> str:
 
 def scored(
     verdict: Verdict, plan: Plan, dimension: Callable[[Criterion], str] = dimension_of
-) -> Scored | None:
+) -> RolloutScore | None:
     """Of one rollout, or of the mean over several."""
     if verdict.status != "decided" or verdict.score is None:
         return None
@@ -80,7 +80,7 @@ def scored(
         if reading.score is not None and isinstance(item.source, Criterion):
             dimensions.setdefault(dimension(item.source), []).append(item.measure.fraction(reading.score))
     costs = [output.cost for output in verdict.outputs if output.cost is not None]
-    return Scored(
+    return RolloutScore(
         verdict.score,
         {name: round(mean(scores), 9) for name, scores in dimensions.items()},
         bool(verdict.passed),
@@ -92,5 +92,5 @@ def scored(
     )
 
 
-def scored_repeats(verdict: Verdict, plan: Plan) -> list[Scored | None]:
+def scored_repeats(verdict: Verdict, plan: Plan) -> list[RolloutScore | None]:
     return [scored(each, plan) for each in verdict.repeats or (verdict,)]

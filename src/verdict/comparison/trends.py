@@ -20,7 +20,7 @@ COLLAPSE = 0.2
 """A label's recall has collapsed when it fell by more than this share of what it was."""
 
 
-class Subject(NamedTuple):
+class CriterionCounts(NamedTuple):
     totals: CriterionDiff
     metric: Metric
     measure: Measure
@@ -36,15 +36,15 @@ class _Part(NamedTuple):
     """The smallest p that as many moved rows could give."""
 
 
-def read_trends(subjects: Mapping[str, Subject]) -> None:
+def read_trends(criteria: Mapping[str, CriterionCounts]) -> None:
     """Puts each one's tests and reading on its totals."""
-    tails = {name: paired_test(each.metric, each.cells) for name, each in subjects.items() if each.cells}
-    parts = {name: [*_label_parts(subjects[name]), *_split_parts(subjects[name])] for name in tails}
+    tails = {name: paired_test(each.metric, each.cells) for name, each in criteria.items() if each.cells}
+    parts = {name: [*_label_parts(criteria[name]), *_split_parts(criteria[name])] for name in tails}
     floors = [part.floor for listed in parts.values() for part in listed]
     part_level = tarone(floors, ONE_SIDE * PARTS_SHARE)
     own_share = 1 - PARTS_SHARE * any(floor <= part_level for floor in floors)
     for name, adjusted in holm({name: each.two_sided for name, each in tails.items()}).items():
-        totals, metric, _, cells = subjects[name]
+        totals, metric, _, cells = criteria[name]
         totals.p_value, totals.adjusted_p_value = tails[name].two_sided, adjusted
         totals.balance_fell = (
             metric.name in ("recall", "precision") and paired_test(BALANCED, cells).loss <= ONE_SIDE
@@ -65,7 +65,7 @@ def read_trends(subjects: Mapping[str, Subject]) -> None:
 def sure_gain(metric: Metric, measure: Measure, cells: Cells) -> float:
     """The one-sided p of a gain in the metric; 1 where a label or the balance between them paid for it."""
     totals = CriterionDiff()
-    read_trends({"": Subject(totals, metric, measure, cells)})
+    read_trends({"": CriterionCounts(totals, metric, measure, cells)})
     return paired_test(metric, cells).gain if _holds_everywhere(totals) else 1.0
 
 
@@ -83,11 +83,11 @@ def _holds_everywhere(totals: CriterionDiff) -> bool:
     )
 
 
-def _label_parts(subject: Subject) -> Iterator[_Part]:
+def _label_parts(counts: CriterionCounts) -> Iterator[_Part]:
     """Also names the labels whose recall fell significantly, whether or not that decides anything."""
-    totals, metric, measure, cells = subject
+    totals, metric, measure, cells = counts
     is_a_trade = cache(lambda: paired_test(BALANCED, cells).gain <= ONE_SIDE)
-    all_moved, tested = _moved(cells), []
+    all_moved, criteria = _moved(cells), []
     for label, group in grouped(cells, lambda cell: cell.label).items():
         wins, losses = (sum(rows for cell, rows in group.items() if cell.move == move) for move in (1, -1))
         before, p_value = label_counts(group)[0].hits[label], sign_test(losses, wins)
@@ -96,16 +96,16 @@ def _label_parts(subject: Subject) -> Iterator[_Part]:
         )
         is_steep = metric == AGREEMENT and losses - wins > COLLAPSE * before
         fall.has_collapsed = is_steep and p_value <= ONE_SIDE and not is_a_trade()
-        tested.append((fall, p_value, floor := 0.5 ** (wins + losses)))
+        criteria.append((fall, p_value, floor := 0.5 ** (wins + losses)))
         # Which labels could collapse depends on how many rows moved, and not on which way.
         if metric == AGREEMENT and COLLAPSE * (before + wins) < wins + losses < all_moved:
             yield _Part(fall, p_value if fall.has_collapsed else 1.0, floor)
-    level = tarone([floor for _, _, floor in tested], ONE_SIDE)
-    totals.fallen_labels = [fall for fall, p_value, _ in tested if fall.has_collapsed or p_value <= level]
+    level = tarone([floor for _, _, floor in criteria], ONE_SIDE)
+    totals.fallen_labels = [fall for fall, p_value, _ in criteria if fall.has_collapsed or p_value <= level]
 
 
-def _split_parts(subject: Subject) -> Iterator[_Part]:
-    totals, metric, _, cells = subject
+def _split_parts(counts: CriterionCounts) -> Iterator[_Part]:
+    totals, metric, _, cells = counts
     for split, group in grouped(cells, lambda cell: cell.split).items():
         tails, figures = paired_test(metric, group), totals.splits[split]
         figures.p_value, figures.reading = tails.two_sided, "better" if tails.gain <= ONE_SIDE else "unclear"

@@ -57,12 +57,12 @@ def top_folder() -> Path:
     return Path(os.fsdecode(git("rev-parse", "--show-toplevel").removesuffix(b"\n")))
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     id: str
     is_folder: bool
 
 
-def find(commit: str, path: str, folder: Path | None = None) -> Entry | None:
+def find(commit: str, path: str, folder: Path | None = None) -> TreeEntry | None:
     """What a path led to then, through any links; None only if the commit really lacks it.
 
     `path` is from the repository's root, or from `folder` when it starts with `./`.
@@ -74,7 +74,7 @@ def find(commit: str, path: str, folder: Path | None = None) -> Entry | None:
         "cat-file", "--batch-check", "--follow-symlinks", folder=folder, given=query
     ).split()
     if kind in (b"blob", b"tree") and len(first) >= 40 and b":" not in first:
-        return Entry(first.decode(), kind == b"tree")
+        return TreeEntry(first.decode(), kind == b"tree")
     if first in (b"symlink", b"loop"):
         raise InputError(
             f"At {commit[:10]}, {quoted(path)} is a link that leaves the repository",
@@ -93,11 +93,11 @@ def find(commit: str, path: str, folder: Path | None = None) -> Entry | None:
     return None
 
 
-def content_of(entry: Entry, folder: Path | None = None) -> bytes:
+def content_of(entry: TreeEntry, folder: Path | None = None) -> bytes:
     return git("cat-file", "blob", entry.id, folder=folder)
 
 
-def files_in(tree: Entry, name: str, folder: Path | None = None) -> Iterator[tuple[str, bytes, int]]:
+def files_in(tree: TreeEntry, name: str, folder: Path | None = None) -> Iterator[tuple[str, bytes, int]]:
     """A folder's files with their modes, read as they are needed."""
     listed = git("ls-tree", "-rz", "--full-tree", tree.id, folder=folder)
     entries = [entry.split(None, 3) for entry in listed.split(b"\0")[:-1]]

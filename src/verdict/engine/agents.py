@@ -17,7 +17,7 @@ from verdict.core.errors import Unavailable
 from verdict.core.processes import Finished, run_process
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
-from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Price, Reply, attempt_started
+from verdict.judges.base import Asker, CallFailed, Judge, Material, Price, Reply, attempt_started
 from verdict.judges.chat import CUT_OFF, Chat, Turn
 from verdict.judges.remote import RemoteJudge
 from verdict.rubrics.answers import Answer, Question
@@ -45,7 +45,7 @@ class ModelAgent(RemoteJudge):
         self.typical_output_tokens = conditions.max_tokens // 2
         super().__init__(
             f"{provider}:{model}",
-            self._chat.caller,
+            self._chat.poster,
             ["agent", conditions.seed, conditions.max_tokens, self.price, *filter(None, [conditions.effort])],
         )
 
@@ -53,9 +53,9 @@ class ModelAgent(RemoteJudge):
         (question,), conditions = questions, self._conditions
         seed = conditions.seed + int(question.id.rpartition("#")[2])
 
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             text, model, tokens, unfinished = await self._chat.complete(
-                Turn(question.text, evidence.text, conditions.max_tokens, effort=conditions.effort, seed=seed)
+                Turn(question.text, material.text, conditions.max_tokens, effort=conditions.effort, seed=seed)
             )
             is_cut_off = unfinished in CUT_OFF
             if is_cut_off and not answer_in(text).strip():
@@ -93,10 +93,10 @@ class CommandAgent(Judge):
         return agent
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             stop = threading.Event()
             try:
-                finished = await asyncio.wrap_future(self._threads.submit(self._run, evidence.text, stop))
+                finished = await asyncio.wrap_future(self._threads.submit(self._run, material.text, stop))
             finally:
                 stop.set()
             if finished.failure:
@@ -130,11 +130,11 @@ class MockAgent(Judge):
         return "mock"
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             return Reply(
                 [
                     Answer(
-                        text=f"A made-up output of {questions[0].id} for {evidence.digest}",
+                        text=f"A made-up output of {questions[0].id} for {material.digest}",
                         cost=0.0,
                         seconds=0.0,
                     )

@@ -5,31 +5,31 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar, cast
 
 from verdict.cases.case import Case
-from verdict.engine.requests import Request, group_requests
-from verdict.judges.base import Evidence
-from verdict.judges.pool import Roster
+from verdict.engine.requests import JudgeRequest, group_requests
+from verdict.judges.base import Material
+from verdict.judges.pool import JudgePool
 from verdict.rubrics.answers import HELD_BACK, Answer, Outcome
 from verdict.rubrics.scoring import Scorer
-from verdict.skills.subjects import Subject
+from verdict.skills.subjects import Attempt
 
 T = TypeVar("T")
 
-Source = Callable[[Request, Evidence], Awaitable[Sequence[Outcome]]]
+Source = Callable[[JudgeRequest, Material], Awaitable[Sequence[Outcome]]]
 """Gives a request's outcomes: by a live call, or from wherever they were kept."""
 
 
 class Engine:
-    def __init__(self, scorer: Scorer, roster: Roster, repeat: int = 0) -> None:
+    def __init__(self, scorer: Scorer, pool: JudgePool, repeat: int = 0) -> None:
         self.scorer = scorer
         self.plan = plan = scorer.plan
-        self._screens = group_requests((slot for slot in plan.slots if slot.screens), roster, repeat)
-        self._rest = group_requests((slot for slot in plan.slots if not slot.screens), roster, repeat)
+        self._screens = group_requests((slot for slot in plan.slots if slot.screens), pool, repeat)
+        self._rest = group_requests((slot for slot in plan.slots if not slot.screens), pool, repeat)
         self.has_screens = any(check.action == "abort" for check in plan.rubric.checks)
         self.requests = self._screens + self._rest
         self.judges = list(dict.fromkeys(request.judge for request in self.requests))
 
     async def judge(
-        self, case: Case | Subject, source: Source, known: Sequence[Outcome] | None = None
+        self, case: Case | Attempt, source: Source, known: Sequence[Outcome] | None = None
     ) -> list[Outcome]:
         """The outcome of every slot. Answers among `known` are kept, and only the gaps are asked."""
         outcomes: list[Outcome] = [None] * len(self.plan.slots) if known is None else list(known)
@@ -44,8 +44,8 @@ class Engine:
 
     async def _stage(
         self,
-        requests: list[Request],
-        case: Case | Subject,
+        requests: list[JudgeRequest],
+        case: Case | Attempt,
         source: Source,
         outcomes: list[Outcome],
         *,
@@ -54,11 +54,11 @@ class Engine:
         calls = []
         for whole in requests:
             request = _unanswered(whole, outcomes) if has_answers else whole
-            if request and (evidence := request.evidence(case)):
+            if request and (material := request.material(case)):
                 if request.judge.is_model and len(requests) > 1:
-                    calls.append((request, evidence))
+                    calls.append((request, material))
                 else:
-                    _place(request, await source(request, evidence), outcomes)
+                    _place(request, await source(request, material), outcomes)
         if len(calls) == 1:
             _place(calls[0][0], await source(*calls[0]), outcomes)
         elif calls:
@@ -78,13 +78,13 @@ async def to_the_end(calls: Iterable[Awaitable[T]]) -> list[T]:
     return cast(list[T], done)
 
 
-def _unanswered(request: Request, outcomes: list[Outcome]) -> Request | None:
+def _unanswered(request: JudgeRequest, outcomes: list[Outcome]) -> JudgeRequest | None:
     gaps = tuple(
         place for place, index in enumerate(request.indices) if not isinstance(outcomes[index], Answer)
     )
     return request.only(gaps) if gaps else None
 
 
-def _place(request: Request, given: Sequence[Outcome], outcomes: list[Outcome]) -> None:
+def _place(request: JudgeRequest, given: Sequence[Outcome], outcomes: list[Outcome]) -> None:
     for index, outcome in zip(request.indices, given, strict=True):
         outcomes[index] = outcome

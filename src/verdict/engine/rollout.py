@@ -5,25 +5,25 @@ from functools import cache, partial
 
 from verdict.cases.case import Case
 from verdict.engine.judging import Engine, Source, to_the_end
-from verdict.engine.requests import Request
-from verdict.judges.base import Evidence, Judge
-from verdict.judges.pool import Roster
+from verdict.engine.requests import JudgeRequest
+from verdict.judges.base import Judge, Material
+from verdict.judges.pool import JudgePool
 from verdict.rubrics.answers import Answer, Outcome, Question
 from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Slot
 from verdict.skills.bundle import Skill
 from verdict.skills.scoring import RolloutScorer
-from verdict.skills.subjects import Subject, answer_in
+from verdict.skills.subjects import Attempt, answer_in
 
 NO_SKILL = "none"
 
 
 class RolloutEngine:
     def __init__(
-        self, agent: Judge, skill: Skill | None, repeats: int, scorer: RolloutScorer, roster: Roster
+        self, agent: Judge, skill: Skill | None, repeats: int, scorer: RolloutScorer, pool: JudgePool
     ) -> None:
         self.scorer = scorer
-        self._evaluator = cache(partial(Engine, scorer.single, roster))
+        self._evaluator = cache(partial(Engine, scorer.single, pool))
         self.judges = [agent, *self._evaluator(0).judges]
         for judge in self.judges:
             # The challenge's prices also hold where its model is its own judge.
@@ -65,7 +65,7 @@ class RolloutEngine:
 
     async def produce(self, case: Case, source: Source, repeat: int) -> Outcome:
         """The agent gets the case's inputs, and nothing else of it."""
-        (output,) = await source(self._attempt(repeat), Evidence(case.inputs, case.digest))
+        (output,) = await source(self._attempt(repeat), Material(case.inputs, case.digest))
         return output
 
     async def evaluate(self, case: Case, output: Outcome, source: Source, again: int = 0) -> list[Outcome]:
@@ -73,10 +73,10 @@ class RolloutEngine:
             return [output, *[None] * (self.scorer.width - 1)]
         return [
             output,
-            *await self._evaluator(again).judge(Subject(case, output.text or "", self.scorer.scopes), source),
+            *await self._evaluator(again).judge(Attempt(case, output.text or "", self.scorer.scopes), source),
         ]
 
-    def _new_attempt(self, repeat: int) -> Request:
+    def _new_attempt(self, repeat: int) -> JudgeRequest:
         # The skill's id is in the question's, so that a change to any of its files is another question.
         question = Question(f"{self._skill_id}#{repeat}", "output", self._instructions, ())
-        return Request(self._agent, [Slot(0, LlmJudge(), question, ())])
+        return JudgeRequest(self._agent, [Slot(0, LlmJudge(), question, ())])

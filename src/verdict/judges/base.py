@@ -15,7 +15,7 @@ attempt_started: ContextVar[float] = ContextVar("attempt_started")
 """When this task's latest HTTP attempt began: waiting and retries are not a model's latency."""
 
 
-class Evidence(NamedTuple):
+class Material(NamedTuple):
     """The inputs of a case that one judge may see."""
 
     inputs: tuple[Input, ...]
@@ -81,7 +81,7 @@ class CallFailed(Exception):
         self.tokens, self.may_pass = tokens, may_pass
 
 
-Asker = Callable[[Evidence], Awaitable[Reply]]
+Asker = Callable[[Material], Awaitable[Reply]]
 
 
 class Judge(ABC):
@@ -119,8 +119,8 @@ class Judge(ABC):
         """All of the question that can affect the answer."""
         return msgspec.to_builtins(question)
 
-    def refusal(self, evidence: Evidence) -> str | None:
-        """Why no answer about this evidence can be trusted, not even a stored one. Asked once it has started."""
+    def refusal(self, material: Material) -> str | None:
+        """Why no answer about this material can be trusted, not even a stored one. Asked once it has started."""
         return None
 
     def contradicts(self, stored: Answer, live: Answer, model: str) -> bool:

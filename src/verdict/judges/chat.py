@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from verdict.judges.access import Access, Endpoint
 from verdict.judges.base import CallFailed, Tokens
-from verdict.judges.remote import Caller
+from verdict.judges.remote import JsonPoster
 
 ANTHROPIC_VERSION = "2026-10-21"
 SMALLEST_CONTEXT = 2000
@@ -79,11 +79,13 @@ class Chat:
         self._options = options or {}
         endpoint = Endpoint(access, provider, base_url, key_variable)
         if provider == "anthropic":
-            self.caller = Caller(access, endpoint, "/v1/messages", {"anthropic-version": ANTHROPIC_VERSION})
+            self.poster = JsonPoster(
+                access, endpoint, "/v1/messages", {"anthropic-version": ANTHROPIC_VERSION}
+            )
         else:
             # A server of one's own usually has no key.
             endpoint.needs_key = endpoint.is_default or key_variable is not None
-            self.caller = Caller(access, endpoint, "/chat/completions")
+            self.poster = JsonPoster(access, endpoint, "/chat/completions")
         # OpenAI's reasoning models refuse `max_tokens`, and Ollama reads nothing else.
         self._sends_max_tokens = not endpoint.is_default and not re.match(r"gpt-\d|o\d", model)
 
@@ -105,7 +107,7 @@ class Chat:
         }
         body = {key: value for key, value in optional.items() if value is not None} | self._options
         body |= {"model": self.model, "messages": [*messages, {"role": "user", "content": turn.user}]}
-        reply = await self.caller.call(body, _OPENAI)
+        reply = await self.poster.call(body, _OPENAI)
         usage, tokens = reply.usage, None
         if usage:
             cached = _number(usage.get("prompt_tokens_details"), "cached_tokens")
@@ -139,7 +141,7 @@ class Chat:
             | self._options
         )
         body |= {"model": self.model, "messages": [{"role": "user", "content": turn.user}]}
-        reply = await self.caller.call(body, _ANTHROPIC)
+        reply = await self.poster.call(body, _ANTHROPIC)
         cached = _number(reply.usage, "cache_read_input_tokens")
         sent = (
             _number(reply.usage, "input_tokens")

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct, field
 
 from verdict.core.errors import Unavailable
 from verdict.judges.access import NO_KEY_HINT
-from verdict.judges.base import CallFailed, Evidence, Reply, Tokens
+from verdict.judges.base import CallFailed, Material, Reply, Tokens
 from verdict.judges.wire_answers import WireAnswer, read_answer
 from verdict.rubrics.answers import Outcome, Question
 
@@ -88,8 +88,8 @@ class SystemOne:
         """The context size in tokens, for a provider that cuts a longer input without saying so."""
         return None
 
-    def evidence(self, evidence: Evidence) -> Any:
-        return evidence.state
+    def material(self, material: Material) -> Any:
+        return material.state
 
     def questions(self, questions: Sequence[Question]) -> Any:
         return {
@@ -160,8 +160,8 @@ class Gemini(SystemOne):
     def path(self, model: str, environment: Mapping[str, str]) -> str:
         return "/v1beta/decisions"
 
-    def evidence(self, evidence: Evidence) -> Any:
-        return evidence.text
+    def material(self, material: Material) -> Any:
+        return material.text
 
     def criteria(self, question: Question) -> Any:
         if question.kind == "yes_no":
@@ -187,8 +187,8 @@ class OpenAI(SystemOne):
     def path(self, model: str, environment: Mapping[str, str]) -> str:
         return "/decisions"
 
-    def evidence(self, evidence: Evidence) -> Any:
-        return evidence.text
+    def material(self, material: Material) -> Any:
+        return material.text
 
     def questions(self, questions: Sequence[Question]) -> Any:
         return [{"name": each.id, "instructions": each.text} | self._typed(each) for each in questions]

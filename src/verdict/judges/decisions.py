@@ -6,9 +6,9 @@ import msgspec
 
 from verdict.core.errors import InputError
 from verdict.judges.access import Access, Endpoint, request_options
-from verdict.judges.base import Asker, CallFailed, Evidence, Reply
+from verdict.judges.base import Asker, CallFailed, Material, Reply
 from verdict.judges.codecs import CODECS
-from verdict.judges.remote import Caller, RemoteJudge
+from verdict.judges.remote import JsonPoster, RemoteJudge
 from verdict.rubrics.answers import Answer, Question
 from verdict.rubrics.judges import DecisionJudge
 
@@ -25,15 +25,15 @@ class DecisionApi(RemoteJudge):
         self._options = request_options(spec.options)
         self._environment = access.environment
         endpoint = Endpoint(access, spec.provider, spec.base_url, spec.api_key_env)
-        super().__init__(f"{spec.provider}:{self._model}", Caller(access, endpoint, ""), self._options)
+        super().__init__(f"{spec.provider}:{self._model}", JsonPoster(access, endpoint, ""), self._options)
         self.independent = bool(spec.options.get("independent", codec.independent))
         self.max_questions = codec.max_questions
         self.price_list = codec.price_list
 
     async def start(self) -> None:
-        self.caller.endpoint.key()
-        self.caller.path = self._codec.path(self._model, self._environment)
-        self.caller.connect()
+        self.poster.endpoint.key()
+        self.poster.path = self._codec.path(self._model, self._environment)
+        self.poster.connect()
 
     def names_version(self, model: str) -> bool:
         return super().names_version(model) and (self._codec.resolves_aliases or model != self._model)
@@ -43,7 +43,7 @@ class DecisionApi(RemoteJudge):
         return not self.names_version(model) and max(moves) > BEYOND_NOISE
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
-        codec, call = self._codec, self.caller.call
+        codec, call = self._codec, self.poster.call
         for question in questions:
             if question.kind == "level" and len(question.options) > codec.max_levels:
                 raise InputError(
@@ -54,10 +54,10 @@ class DecisionApi(RemoteJudge):
         fixed = {**self._options, "model": self._model, "questions": msgspec.Raw(encoded)}
         cuts_at = codec.cuts_at(self._model)
 
-        async def ask(evidence: Evidence) -> Reply:
-            if cuts_at and (len(evidence.text.encode()) + len(encoded)) > cuts_at * BYTES_PER_TOKEN:
+        async def ask(material: Material) -> Reply:
+            if cuts_at and (len(material.text.encode()) + len(encoded)) > cuts_at * BYTES_PER_TOKEN:
                 raise CallFailed(f"too long for {self.name}, which would cut it at {cuts_at:,} tokens")
-            body = await call({**fixed, codec.evidence_key: codec.evidence(evidence)}, codec.decoder)
+            body = await call({**fixed, codec.evidence_key: codec.material(material)}, codec.decoder)
             reply = codec.reply(body, questions)
             if cuts_at and reply.tokens and reply.tokens.input >= cuts_at * 0.99:
                 raise CallFailed(f"{self.name} cut the input at {cuts_at:,} tokens", reply.tokens)

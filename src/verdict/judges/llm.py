@@ -5,7 +5,7 @@ from typing import Any
 
 from verdict.core.text import one_line, quoted, spell
 from verdict.judges.access import Access, request_options
-from verdict.judges.base import Asker, Evidence, Reply
+from verdict.judges.base import Asker, Material, Reply
 from verdict.judges.chat import Chat, Completion, Turn
 from verdict.judges.embedded_json import final_object
 from verdict.judges.remote import RemoteJudge
@@ -34,16 +34,16 @@ class ChatJudge(RemoteJudge):
             options=options,
         )
         self._effort = spec.effort
-        super().__init__(f"{spec.provider}:{model}", self._chat.caller, ["llm", options, spec.effort])
+        super().__init__(f"{spec.provider}:{model}", self._chat.poster, ["llm", options, spec.effort])
         self.price_list = spec.provider
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
         (question,) = questions
         system, schema = _instructions(question), _schema(question)
 
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             completion = await self._chat.complete(
-                Turn(system, evidence.text, MAX_TOKENS, schema, self._effort)
+                Turn(system, material.text, MAX_TOKENS, schema, self._effort)
             )
             return Reply([_read(question, completion)], completion.model, completion.tokens)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from verdict.core.errors import InputError
-from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Reply
+from verdict.judges.base import Asker, CallFailed, Judge, Material, Reply
 from verdict.rubrics.answers import Answer, Question
 from verdict.rubrics.judges import DecisionJudge
 
@@ -40,11 +40,11 @@ class LocalJudge(Judge):
     def reads(self, question: Question) -> Any:
         return [question.kind, _option_texts(question)]
 
-    def refusal(self, evidence: Evidence) -> str | None:
+    def refusal(self, material: Material) -> str | None:
         assert self._embedder
         return (
             None
-            if self._embedder.can_read(evidence.text)
+            if self._embedder.can_read(material.text)
             else f"{self._model} cannot read this text. {_OTHER_MODEL}"
         )
 
@@ -58,13 +58,13 @@ class LocalJudge(Judge):
                 )
         options: list[Vectors] = []
 
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             assert self._embedder
-            if refusal := self.refusal(evidence):
+            if refusal := self.refusal(material):
                 raise CallFailed(refusal)
             if not options:
                 options.extend(_option_vectors(self._embedder, question) for question in questions)
-            vector = await asyncio.shield(self._vector(evidence))
+            vector = await asyncio.shield(self._vector(material))
             return Reply(
                 [_answer(q, each @ vector) for q, each in zip(questions, options, strict=True)],
                 self._embedder.name,
@@ -72,16 +72,16 @@ class LocalJudge(Judge):
 
         return ask
 
-    def _vector(self, evidence: Evidence) -> "asyncio.Future[Vectors]":
+    def _vector(self, material: Material) -> "asyncio.Future[Vectors]":
         """Recent vectors are kept, so the two sides of a diff embed each case once."""
-        if evidence.digest not in self._recent:
+        if material.digest not in self._recent:
             if len(self._recent) >= RECENT_VECTORS:
                 del self._recent[next(iter(self._recent))]
-            future = self._recent[evidence.digest] = asyncio.get_running_loop().create_future()
-            self._queue.append((evidence.text, future))
+            future = self._recent[material.digest] = asyncio.get_running_loop().create_future()
+            self._queue.append((material.text, future))
             if self._drainer is None or self._drainer.done():
                 self._drainer = asyncio.create_task(self._drain())
-        return self._recent[evidence.digest]
+        return self._recent[material.digest]
 
     async def _drain(self) -> None:
         assert self._embedder

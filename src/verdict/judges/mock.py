@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
-from verdict.judges.base import Asker, Evidence, Judge, Reply
+from verdict.judges.base import Asker, Judge, Material, Reply
 from verdict.rubrics.answers import Answer, Question
 
 
@@ -16,9 +16,9 @@ class MockJudge(Judge):
     def prepare(self, questions: Sequence[Question]) -> Asker:
         wordings = [(question, repr(self.reads(question))) for question in questions]
 
-        async def ask(evidence: Evidence) -> Reply:
+        async def ask(material: Material) -> Reply:
             return Reply(
-                [_answer(question, evidence.digest + wording) for question, wording in wordings], "mock"
+                [_answer(question, material.digest + wording) for question, wording in wordings], "mock"
             )
 
         return ask

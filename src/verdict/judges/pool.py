@@ -1,4 +1,4 @@
-"""The judges that a rubric's descriptions stand for, and the overrides that re-point them."""
+"""The judges that a rubric's specs stand for, and the overrides that re-point them."""
 
 from collections.abc import Iterable
 from typing import get_args
@@ -22,14 +22,14 @@ from verdict.rubrics.schema import Check, Criterion, Rubric, members
 _ALIASES = {"jev": "typesafe", "clef": "cloudflare:clef", "clef-flash": "cloudflare:clef-flash"}
 
 
-class Roster:
+class JudgePool:
     """One judge per endpoint, model and options, however many criteria and rubrics name it."""
 
     def __init__(self, access: Access) -> None:
         self.access = access
         self._judges: dict[str, Judge] = {}
 
-    def judge(self, spec: specs.MachineJudge) -> Judge:
+    def judge(self, spec: specs.MachineJudgeSpec) -> Judge:
         conditions = (
             fields_in(spec, "model", "wording")
             if isinstance(spec, specs.RuleJudge)
@@ -38,10 +38,10 @@ class Roster:
         conditions.pop("samples", None)
         key = digest(conditions)
         if key not in self._judges:
-            self._judges[key] = self._seat(spec)
+            self._judges[key] = self._make(spec)
         return self._judges[key]
 
-    def _seat(self, spec: specs.MachineJudge) -> Judge:
+    def _make(self, spec: specs.MachineJudgeSpec) -> Judge:
         if isinstance(spec, specs.RuleJudge):
             return HttpRule(spec, self.access) if spec.method == "http" else Rule(spec)
         if spec.provider == "mock":
@@ -58,7 +58,7 @@ def overridden(rubric: Rubric, model: str | None) -> Rubric:
     provider, name = _parse_model(model)
     mock = provider == "mock"
 
-    def repoint(judge: specs.Judge) -> specs.Judge:
+    def repoint(judge: specs.JudgeSpec) -> specs.JudgeSpec:
         if isinstance(judge, specs.DecisionJudge) or (mock and isinstance(judge, specs.LlmJudge)):
             if judge.provider == provider:
                 return replace(judge, model=name)

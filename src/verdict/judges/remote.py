@@ -15,7 +15,7 @@ T = TypeVar("T")
 _encode = msgspec.json.Encoder().encode
 
 
-class Caller:
+class JsonPoster:
     """Posts JSON to one path of an endpoint."""
 
     def __init__(
@@ -44,15 +44,15 @@ class Caller:
 class RemoteJudge(Judge):
     is_remote = True
 
-    def __init__(self, name: str, caller: Caller, conditions: Any) -> None:
+    def __init__(self, name: str, poster: JsonPoster, conditions: Any) -> None:
         self.name = name
-        self.caller = caller
-        endpoint = caller.endpoint
+        self.poster = poster
+        endpoint = poster.endpoint
         self.uses_default_endpoint = endpoint.is_default
         self.identity = endpoint.base_url and digest([name, endpoint.base_url, conditions])
 
     async def start(self) -> None:
-        self.caller.connect()
+        self.poster.connect()
 
     def names_version(self, model: str) -> bool:
         return bool(re.search(r"\d", model)) and "latest" not in model and model != self.name

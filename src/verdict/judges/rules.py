@@ -14,9 +14,9 @@ from verdict.cases.case import Input
 from verdict.core.errors import InputError
 from verdict.core.text import quoted, spell
 from verdict.judges.access import Access, Endpoint
-from verdict.judges.base import Asker, CallFailed, Evidence, Judge, Reply
+from verdict.judges.base import Asker, CallFailed, Judge, Material, Reply
 from verdict.judges.embedded_json import final_object
-from verdict.judges.remote import Caller, RemoteJudge
+from verdict.judges.remote import JsonPoster, RemoteJudge
 from verdict.judges.words import composed, count_words, terms
 from verdict.rubrics.answers import Answer, Failure, Outcome, Question
 from verdict.rubrics.formula import FormulaError, compile_formula
@@ -39,8 +39,8 @@ class Rule(Judge):
         self._spec = spec
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(evidence: Evidence) -> Reply:
-            return Reply([self._apply(questions[0].id, evidence.inputs)])
+        async def ask(material: Material) -> Reply:
+            return Reply([self._apply(questions[0].id, material.inputs)])
 
         return ask
 
@@ -197,13 +197,13 @@ class HttpRule(RemoteJudge):
         ):
             raise InputError("An `http` rule may not set Host, or a header with control characters")
         endpoint = Endpoint(access, "http", url, spec.api_key_env)
-        caller = Caller(access, endpoint, url.removeprefix(url.rstrip("/")), dict(spec.headers))
-        super().__init__(f"http:{urlsplit(url).hostname}{urlsplit(url).path}", caller, spec.headers)
+        poster = JsonPoster(access, endpoint, url.removeprefix(url.rstrip("/")), dict(spec.headers))
+        super().__init__(f"http:{urlsplit(url).hostname}{urlsplit(url).path}", poster, spec.headers)
 
     def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(evidence: Evidence) -> Reply:
-            body = {"criterion": questions[0].id, "text": evidence.text, "inputs": evidence.inputs}
-            reply = await self.caller.call(body, _SCORED)
+        async def ask(material: Material) -> Reply:
+            body = {"criterion": questions[0].id, "text": material.text, "inputs": material.inputs}
+            reply = await self.poster.call(body, _SCORED)
             scored = _Scored(reply) if isinstance(reply, float) else reply
             if not 0 <= scored.score <= 1:
                 raise CallFailed(f"unreadable reply: the score {scored.score} is outside 0 to 1")

@@ -16,7 +16,7 @@ from verdict.engine.agents import CommandAgent, MockAgent, ModelAgent
 from verdict.engine.rollout import NO_SKILL, RolloutEngine
 from verdict.judges.base import Judge
 from verdict.judges.pool import overridden, require_repointed
-from verdict.operations.session import Session, Target
+from verdict.operations.session import Runnable, Session
 from verdict.project.references import Resolved
 from verdict.rubrics.judges import LlmJudge
 from verdict.rubrics.plan import Plan
@@ -26,7 +26,7 @@ from verdict.skills.scoring import RolloutScorer
 
 
 @dataclass(frozen=True)
-class Trial:
+class LoadedChallenge:
     session: Session
     source: ChallengeSource
     folder: Path
@@ -34,7 +34,7 @@ class Trial:
     dataset: Dataset
 
     @classmethod
-    def load(cls, session: Session, path: Path, *, past: Path | None = None) -> "Trial":
+    def load(cls, session: Session, path: Path, *, past: Path | None = None) -> "LoadedChallenge":
         """Here `model` is the one that runs the skill, and `judge` re-points the evaluator's decision judges.
 
         `past` is the copy of an earlier commit that the file lies in.
@@ -77,7 +77,7 @@ class Trial:
             dataset,
         )
 
-    def targets(self, sides: Sequence[Resolved | None]) -> list[Target]:
+    def targets(self, sides: Sequence[Resolved | None]) -> list[Runnable]:
         """None is no skill at all."""
         session, challenge = self.session, self.challenge
         override = "mock" if session.model == "mock" else session.options.get("judge")
@@ -89,13 +89,13 @@ class Trial:
                 side.skill if side else None,
                 challenge.conditions.repeats,
                 scorer,
-                session.roster,
+                session.pool,
             )
             version_id, name = (side.version.id, side.name) if side else (NO_SKILL, "no skill")
             if side:
                 self._require_no_answers_in(side)
             targets.append(
-                Target(
+                Runnable(
                     version_id,
                     name,
                     override,
@@ -126,7 +126,7 @@ class Trial:
             )
 
     def _agent(self) -> Judge:
-        conditions, access = self.challenge.conditions, self.session.roster.access
+        conditions, access = self.challenge.conditions, self.session.pool.access
         if self.session.model == "mock":
             return MockAgent()
         if conditions.command is None:

@@ -3,13 +3,13 @@
 from verdict.comparison.runs import Run
 from verdict.core.errors import GateFailed
 from verdict.core.text import short
-from verdict.operations.session import Session, Target
+from verdict.operations.session import Runnable, Session
 
 
 class Drift:
     """Each finding is a warning, or with `strict` a failure."""
 
-    def __init__(self, session: Session, target: Target, *, strict: bool) -> None:
+    def __init__(self, session: Session, target: Runnable, *, strict: bool) -> None:
         self._session, self._target, self._strict = session, target, strict
         self._entry = session.resolver.lock_entry(target.resolved) if target.resolved else None
 

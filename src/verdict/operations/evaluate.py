@@ -13,10 +13,10 @@ from verdict.cases.records import BadRecord, RecordReader
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
 from verdict.engine.judging import Engine
-from verdict.engine.requests import Request
+from verdict.engine.requests import JudgeRequest
 from verdict.judges.access import Access
-from verdict.judges.base import Evidence
-from verdict.judges.pool import Roster, overridden, require_repointed
+from verdict.judges.base import Material
+from verdict.judges.pool import JudgePool, overridden, require_repointed
 from verdict.operations.run import run_targets
 from verdict.operations.session import Session
 from verdict.project.references import Reference, Resolver
@@ -33,7 +33,7 @@ Subject = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 MAX_EVALUATORS = 256
 
 _evaluators: dict[object, "_Evaluator"] = {}
-_rosters: dict[tuple[str, ...], Roster] = {}
+_pools: dict[tuple[str, ...], JudgePool] = {}
 
 
 def evaluate(
@@ -80,7 +80,7 @@ class _Evaluator:
             require_repointed([resolved.rubric], model)
         plan = Plan(overridden(resolved.rubric, model))
         self._checker = CaseChecker([plan])
-        self._engine = Engine(Scorer(plan), _rosters.setdefault(hosts, Roster(Access(hosts))))
+        self._engine = Engine(Scorer(plan), _pools.setdefault(hosts, JudgePool(Access(hosts))))
 
     def case(self, subject: Subject) -> Case:
         try:
@@ -94,8 +94,8 @@ class _Evaluator:
     async def judge(self, case: Case, timeout: float | None) -> Evaluation:
         engine, models = self._engine, set()
 
-        async def live(request: Request, evidence: Evidence) -> Sequence[Outcome]:
-            reply = await request.send(evidence)
+        async def live(request: JudgeRequest, material: Material) -> Sequence[Outcome]:
+            reply = await request.send(material)
             if request.judge.is_model:
                 models.add(reply.model or request.judge.name)
             return reply.outcomes
@@ -156,15 +156,15 @@ def _unless_failed(evaluation: Evaluation) -> Evaluation:
 
 @atexit.register
 def _close() -> None:
-    for roster in _rosters.values():
-        if roster.access.transports:
-            loop.submit(roster.access.close()).result(timeout=5)
+    for pool in _pools.values():
+        if pool.access.transports:
+            loop.submit(pool.access.close()).result(timeout=5)
 
 
 def _forget() -> object:
-    parents = dict(_evaluators), dict(_rosters)
+    parents = dict(_evaluators), dict(_pools)
     _evaluators.clear()
-    _rosters.clear()
+    _pools.clear()
     return parents
 
 

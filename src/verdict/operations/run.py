@@ -6,14 +6,14 @@ from verdict.cases.checking import CaseChecker
 from verdict.cases.dataset import Dataset
 from verdict.core.errors import InputError
 from verdict.core.text import count, quoted
-from verdict.operations.session import CaseSet, CaseSource, Session, Target
+from verdict.operations.session import CaseSet, CaseSource, Runnable, Session
 from verdict.project.references import Reference
 from verdict.runs.results import Results
 
 
 def run_targets(
     session: Session,
-    targets: Sequence[Target],
+    targets: Sequence[Runnable],
     source: CaseSource,
     *,
     needs_labels: bool = False,
@@ -30,7 +30,7 @@ def run_targets(
     return runs
 
 
-def run_and_lock(session: Session, targets: Sequence[Target], source: CaseSource) -> list[Results]:
+def run_and_lock(session: Session, targets: Sequence[Runnable], source: CaseSource) -> list[Results]:
     runs = run_targets(session, targets, source)
     _record_in_lock(session, targets[0], runs[0])
     return runs
@@ -52,7 +52,7 @@ def rescore(
     return results
 
 
-def read_labels(session: Session, source: CaseSource, sides: Sequence[Target | Results]) -> Dataset:
+def read_labels(session: Session, source: CaseSource, sides: Sequence[Runnable | Results]) -> Dataset:
     if any(isinstance(side, Results) and side.run.challenge_id for side in sides):
         raise InputError(
             "A skill's run was scored against its expected values, so it cannot be read against others",
@@ -92,7 +92,7 @@ def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
     return session.keep(dataset)._replace(path=labels.path, selection=run.selection, filtered=run.filtered)
 
 
-def _record_in_lock(session: Session, target: Target, results: Results) -> None:
+def _record_in_lock(session: Session, target: Runnable, results: Results) -> None:
     run, file = results.run, target.resolved
     if run.mock or run.model_override or run.errors == run.cases or not (file and file.path):
         return

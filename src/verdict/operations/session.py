@@ -22,7 +22,7 @@ from verdict.engine.judging import Engine
 from verdict.engine.meter import price_of
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
-from verdict.judges.pool import Roster, overridden, repoints, require_repointed
+from verdict.judges.pool import JudgePool, overridden, repoints, require_repointed
 from verdict.operations.options import Options
 from verdict.project.outputs import mark_judged
 from verdict.project.references import Resolved, Resolver
@@ -41,7 +41,7 @@ CaseSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
-class Target:
+class Runnable:
     """A version, ready to be run."""
 
     version_id: str
@@ -115,7 +115,7 @@ class Session:
         """Marks cases as private that their own file does not."""
         self._calls = 0
         self.model = "mock" if options.get("mock") else options.get("model")
-        self.roster = Roster(Access(project.settings.allowed_hosts, options.get("concurrency")))
+        self.pool = JudgePool(Access(project.settings.allowed_hosts, options.get("concurrency")))
 
     @property
     def selection(self) -> Selection:
@@ -130,7 +130,7 @@ class Session:
         """For a look at files that will be read again."""
         return Session(self.project, self.options)
 
-    def can_ask(self, target: Target) -> bool:
+    def can_ask(self, target: Runnable) -> bool:
         """Whether every key and address that its judges need is set."""
         try:
             for judge in target.models:
@@ -142,15 +142,15 @@ class Session:
 
     def target(
         self, resolved: Resolved, model: str | None = None, *, beside: Sequence[Rubric] = ()
-    ) -> Target:
+    ) -> Runnable:
         """The model must re-point a judge of this rubric, or of one that it is compared with."""
         if model := model or self.model:
             require_repointed([resolved.rubric, *beside], model)
             model = model if repoints(resolved.rubric, model) else None
         scorer = scorer_for(self.project.store, Plan(overridden(resolved.rubric, model)))
-        engine = Engine(scorer, self.roster)
+        engine = Engine(scorer, self.pool)
         self.resolver.keep(resolved)
-        return Target(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key, resolved)
+        return Runnable(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key, resolved)
 
     def read(
         self,
@@ -214,7 +214,7 @@ class Session:
 
     def judge(
         self,
-        targets: Sequence[Target],
+        targets: Sequence[Runnable],
         cases: CaseSet,
         *,
         trust_stored: bool = False,
@@ -250,7 +250,7 @@ class Session:
 
     def estimate(
         self,
-        targets: Sequence[Target],
+        targets: Sequence[Runnable],
         cases: CaseSet,
         *,
         trust_stored: bool = False,
@@ -271,7 +271,7 @@ class Session:
         trust_stored: bool = False,
         positions: Iterable[Sequence[int]] | None = None,
     ) -> None:
-        options, store, access = self.options, self.project.store, self.roster.access
+        options, store, access = self.options, self.project.store, self.pool.access
         budget = options.get("max_calls")
         spending = Spending(
             options.get("rerun", False),
@@ -306,7 +306,7 @@ class Session:
         loop.wait(work())
 
     def derive(
-        self, recorded: Results, target: Target | None = None, cases: CaseSet | None = None
+        self, recorded: Results, target: Runnable | None = None, cases: CaseSet | None = None
     ) -> Results:
         """A new run that reads `recorded`'s answers under another policy or other labels."""
         run = replace(
@@ -332,7 +332,7 @@ class Session:
         stored = store.runs.add(run, dataset, recorded.stored.plan_key, recorded.stored.sheet)
         return Results(store, stored, target.scorer if target else recorded.scorer)
 
-    def _new_run(self, target: Target, cases: CaseSet) -> Run:
+    def _new_run(self, target: Runnable, cases: CaseSet) -> Run:
         run = Run(
             run_id=random_id("run"),
             version_id=target.version_id,

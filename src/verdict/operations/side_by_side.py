@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from verdict.comparison.details import Said
+from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Run
 from verdict.core.errors import InputError
-from verdict.operations.session import Session, Target
+from verdict.operations.session import Runnable, Session
 from verdict.project.references import Reference
 from verdict.runs.results import Results
 
@@ -24,7 +24,7 @@ class SideBySide(Struct):
     disagreements: list[ModelDisagreement]
 
 
-def model_targets(session: Session, rubric: Reference, models: str) -> list[Target]:
+def model_targets(session: Session, rubric: Reference, models: str) -> list[Runnable]:
     names = list(dict.fromkeys(filter(None, map(str.strip, models.split(",")))))
     if session.model or not names:
         raise InputError("--models takes a list such as local,jev, and goes with neither --model nor --mock")
@@ -39,7 +39,7 @@ def side_by_side(runs: Sequence[Results]) -> SideBySide:
             readings = [judged.verdict.readings[at] for judged in same_case]
             if len({item.measure.category(each.value) for each in readings if each.value is not None}) > 1:
                 answers = {
-                    str(results.run.model_override): Said(item.measure, each).answer
+                    str(results.run.model_override): SideAnswer(item.measure, each).answer
                     for results, each in zip(runs, readings, strict=True)
                 }
                 found.append(

@@ -15,7 +15,7 @@ from verdict.core.errors import InputError
 from verdict.project.references import Resolved, Resolver
 from verdict.project.versions import fork
 from verdict.rubrics.canonical import plain
-from verdict.rubrics.judges import DecisionJudge, Judge
+from verdict.rubrics.judges import DecisionJudge, JudgeSpec
 from verdict.rubrics.measures import YesNo
 from verdict.rubrics.plan import Plan, Slot
 from verdict.rubrics.schema import OVERALL, Criterion, Rubric
@@ -99,7 +99,7 @@ def _tuned(rubric: Rubric, criterion: Criterion, knob: Knob) -> Criterion:
 def _read_as(results: Results, rubric: Rubric) -> Results:
     """With every answer taken as it was given, however unsure, and none replaced by a person's."""
 
-    def accepting(judge: Judge) -> Judge:
+    def accepting(judge: JudgeSpec) -> JudgeSpec:
         return replace(judge, on_low_confidence="accept") if isinstance(judge, DecisionJudge) else judge
 
     return Results(results.store, results.stored, Scorer(Plan(rubric.with_judges(accepting))))

@@ -22,7 +22,7 @@ from verdict.rubrics.validation import find_faults
 from verdict.rubrics.versions import freeze, parse_rubric
 from verdict.skills.bundle import MAIN, Original, Skill, freeze_originals, holds_secrets, is_litter
 from verdict.skills.folders import read_folder
-from verdict.skills.versions import Version, thaw_version
+from verdict.skills.versions import Version, decode_version
 
 if TYPE_CHECKING:
     from verdict.wire.hub import Card
@@ -140,7 +140,7 @@ class Resolver:
         versions = self.project.store.versions
         if entry := versions.find(reference):
             document, source = versions.texts(entry.id)
-            return Resolved(thaw_version(entry.id, document), entry.name, source=source)
+            return Resolved(decode_version(entry.id, document), entry.name, source=source)
         return self._recovered(reference) if reference.startswith(("rv_", "sv_")) else None
 
     def of_run(self, run: Run) -> Resolved:

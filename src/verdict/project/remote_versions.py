@@ -7,7 +7,7 @@ from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.text import quoted
 from verdict.project.remote import Remote
 from verdict.rubrics.versions import RubricVersion
-from verdict.skills.versions import Version, WrongDocument, thaw_version
+from verdict.skills.versions import Version, WrongDocument, decode_version
 from verdict.wire.environments import EnvironmentInfo, VersionInfo
 from verdict.wire.hub import Card, require_portable
 
@@ -50,4 +50,4 @@ def fetch_card(remote: Remote, reference: str) -> tuple[Version, Card]:
 def _verified(version_id: str, document: str, wanted: str) -> Version:
     if wanted != "latest" and not version_id.startswith(wanted):
         raise WrongDocument(f"The server sent {quoted(version_id)} when asked for {wanted}, so it is refused")
-    return thaw_version(version_id, document)
+    return decode_version(version_id, document)

@@ -94,7 +94,7 @@ class HumanJudge(_Judge, frozen=True, kw_only=True, tag="human"):
 class PanelJudge(_Judge, frozen=True, kw_only=True, tag="panel"):
     """Several judges whose answers are combined."""
 
-    judges: Model[Annotated[tuple["Judge", ...], Meta(min_length=1)]]
+    judges: Model[Annotated[tuple["JudgeSpec", ...], Meta(min_length=1)]]
     combine: Policy[Literal["mean", "median", "min", "max", "majority"]] = "mean"
 
 
@@ -104,5 +104,5 @@ class RefJudge(_Judge, frozen=True, kw_only=True, tag="ref"):
     ref: Model[str]
 
 
-MachineJudge: TypeAlias = DecisionJudge | LlmJudge | RuleJudge
-Judge: TypeAlias = DecisionJudge | LlmJudge | RuleJudge | HumanJudge | PanelJudge | RefJudge
+MachineJudgeSpec: TypeAlias = DecisionJudge | LlmJudge | RuleJudge
+JudgeSpec: TypeAlias = DecisionJudge | LlmJudge | RuleJudge | HumanJudge | PanelJudge | RefJudge

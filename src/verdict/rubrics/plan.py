@@ -11,7 +11,7 @@ from verdict.core.ids import digest
 from verdict.core.text import spell
 from verdict.rubrics.answers import QUESTION_FORMAT, Option, Question
 from verdict.rubrics.canonical import fields_in
-from verdict.rubrics.judges import HumanJudge, Judge, LlmJudge, MachineJudge, PanelJudge, RefJudge
+from verdict.rubrics.judges import HumanJudge, JudgeSpec, LlmJudge, MachineJudgeSpec, PanelJudge, RefJudge
 from verdict.rubrics.measures import Choice, Levels, Measure, YesNo, measure_of
 from verdict.rubrics.metrics import AGREEMENT, Metric, metric_of
 from verdict.rubrics.readings import Reading
@@ -21,7 +21,7 @@ from verdict.rubrics.schema import Check, Combination, Criterion, Rubric
 @dataclass(frozen=True)
 class Slot:
     index: int
-    judge: MachineJudge
+    judge: MachineJudgeSpec
     question: Question
     sees: tuple[str, ...]
     """The tags or labels of the inputs that the judge gets; all of them when empty."""
@@ -98,7 +98,7 @@ class Item:
             yield rater
 
 
-View = Callable[[MachineJudge, tuple[str, ...]], tuple[str, ...]]
+View = Callable[[MachineJudgeSpec, tuple[str, ...]], tuple[str, ...]]
 """From a judge and the `inputs` that its criterion names, to the inputs that it sees."""
 
 
@@ -153,7 +153,7 @@ class Plan:
         return Item(source.id, source, measure, question, _grouped(raters, combine))
 
     def _rater(
-        self, judge: Judge, source: Check | Criterion, question: Question, combine: Combination
+        self, judge: JudgeSpec, source: Check | Criterion, question: Question, combine: Combination
     ) -> Rater:
         assert not isinstance(judge, RefJudge)
         if isinstance(judge, HumanJudge):

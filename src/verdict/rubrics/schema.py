@@ -6,7 +6,15 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from verdict.rubrics.judges import DecisionJudge, HumanJudge, Judge, MachineJudge, PanelJudge, Range, RefJudge
+from verdict.rubrics.judges import (
+    DecisionJudge,
+    HumanJudge,
+    JudgeSpec,
+    MachineJudgeSpec,
+    PanelJudge,
+    Range,
+    RefJudge,
+)
 from verdict.rubrics.parts import Identifier, Model, Notes, Policy, Quantity, Section, Threshold, Wording
 
 DEFAULT_THRESHOLD = 0.5
@@ -71,7 +79,7 @@ class Criterion(Section, frozen=True):
     weight: Policy[Annotated[float, Meta(ge=0, le=1e12)]] = 1.0
     optional: Policy[bool] = False
     rater: Policy[Combination | None] = None
-    judge: Model[Judge | Annotated[tuple[Judge, ...], Meta(min_length=1)] | None] = None
+    judge: Model[JudgeSpec | Annotated[tuple[JudgeSpec, ...], Meta(min_length=1)] | None] = None
     group: Notes[str | None] = None
     metric: Policy[MetricName | Annotated[dict[str, str], Meta(min_length=1, max_length=1)]] = "agreement"
     """What says whether an edit helped. `{ recall: LABEL }` names the label that it is about."""
@@ -138,9 +146,9 @@ class Rubric(Section, frozen=True, kw_only=True):
     context: Wording[str | None] = None
     language: Wording[str | None] = None
     scale: Wording[Scale] = NumericScale()
-    judges: Model[dict[str, Judge]] = field(default_factory=dict)
-    default_judge: Model[Judge] = DecisionJudge()
-    checks_judge: Model[Judge | None] = None
+    judges: Model[dict[str, JudgeSpec]] = field(default_factory=dict)
+    default_judge: Model[JudgeSpec] = DecisionJudge()
+    checks_judge: Model[JudgeSpec | None] = None
     input_schema: Wording[dict[str, Any] | None] = None
     checks: Wording[tuple[Check, ...]] = ()
     criteria: Wording[Annotated[tuple[Criterion, ...], Meta(min_length=1, max_length=1000)]]
@@ -150,19 +158,19 @@ class Rubric(Section, frozen=True, kw_only=True):
     def scale_of(self, criterion: Criterion) -> Scale:
         return criterion.scale or self.scale
 
-    def judges_of(self, item: Criterion | Check) -> tuple[Judge, ...]:
+    def judges_of(self, item: Criterion | Check) -> tuple[JudgeSpec, ...]:
         """Who answers `item`, with every reference followed."""
         named = (item.judge if isinstance(item, Criterion) else self.checks_judge) or self.default_judge
         return tuple(map(self.resolve, named if isinstance(named, tuple) else (named,)))
 
-    def resolve(self, judge: Judge) -> Judge:
+    def resolve(self, judge: JudgeSpec) -> JudgeSpec:
         while isinstance(judge, RefJudge):
             judge = self.judges[judge.ref]
         if isinstance(judge, PanelJudge):
             return replace(judge, judges=tuple(map(self.resolve, judge.judges)))
         return judge
 
-    def with_judges(self, change: Callable[[Judge], Judge]) -> "Rubric":
+    def with_judges(self, change: Callable[[JudgeSpec], JudgeSpec]) -> "Rubric":
         """A copy in which `change` has been applied to each judge, panels' members included."""
 
         def visit(judge: Any) -> Any:
@@ -181,7 +189,7 @@ class Rubric(Section, frozen=True, kw_only=True):
         )
 
 
-def members(judges: tuple[Judge, ...]) -> Iterator[MachineJudge | HumanJudge]:
+def members(judges: tuple[JudgeSpec, ...]) -> Iterator[MachineJudgeSpec | HumanJudge]:
     """The judges that answer for themselves, among resolved ones."""
     for judge in judges:
         if isinstance(judge, PanelJudge):

@@ -12,7 +12,7 @@ from verdict.rubrics.measures import Measure
 from verdict.rubrics.plan import Group, Item, Plan, Rater, Slot
 from verdict.rubrics.readings import Reading, Verdict
 from verdict.rubrics.schema import Check, Combination, Criterion, Gate
-from verdict.rubrics.totals import Scored, Totaller
+from verdict.rubrics.totals import Term, Totaller
 
 HumanAnswers = Mapping[tuple[str, str], Mapping[str, Answer]]
 """By an item's task key and a case's digest, each person's answer."""
@@ -36,7 +36,7 @@ class Scorer:
         self._checks = list(enumerate(plan.rubric.checks))
         self._aborting = [(position, check) for position, check in self._checks if check.action == "abort"]
         self._criteria = {
-            item.id: Scored(position, item.source, item.measure)
+            item.id: Term(position, item.source, item.measure)
             for position, item in enumerate(plan.items)
             if isinstance(item.source, Criterion)
         }

@@ -11,7 +11,7 @@ from verdict.rubrics.readings import Reading
 from verdict.rubrics.schema import Criterion, Rubric
 
 
-class Scored(NamedTuple):
+class Term(NamedTuple):
     """A criterion, and where its reading is among a case's."""
 
     position: int
@@ -36,7 +36,7 @@ def formula_variables(rubric: Rubric) -> set[str]:
 
 
 class Totaller:
-    def __init__(self, rubric: Rubric, criteria: Sequence[Scored]) -> None:
+    def __init__(self, rubric: Rubric, criteria: Sequence[Term]) -> None:
         policy = rubric.aggregation
         self._method = policy.method
         self._range = (0.0, 100.0) if policy.normalize is True else policy.normalize or None
@@ -46,7 +46,7 @@ class Totaller:
         self._totalled = [scored for scored in criteria if is_totalled(scored.criterion)]
         self._full_weight = sum(scored.criterion.weight for scored in self._totalled)
 
-    def score(self, scored: Scored, reading: Reading) -> float | None:
+    def score(self, scored: Term, reading: Reading) -> float | None:
         """The score that counts, which for a criterion with nothing to judge depends on `missing`."""
         if reading.status == "skipped" and self._counts_as_zero and not scored.criterion.optional:
             return scored.measure.low

@@ -9,7 +9,7 @@ from verdict.core.text import quoted, spell
 from verdict.rubrics.canonical import fields_in
 from verdict.rubrics.formula import FormulaError, compile_formula
 from verdict.rubrics.input_schema import input_validator
-from verdict.rubrics.judges import RULE_KEYS, HumanJudge, Judge, LlmJudge, PanelJudge, RefJudge, RuleJudge
+from verdict.rubrics.judges import RULE_KEYS, HumanJudge, JudgeSpec, LlmJudge, PanelJudge, RefJudge, RuleJudge
 from verdict.rubrics.measures import fold, measure_of
 from verdict.rubrics.metrics import metric_of
 from verdict.rubrics.patterns import compile_pattern
@@ -50,10 +50,10 @@ def find_faults(rubric: Rubric) -> Iterator[Fault]:
             yield ("inputSchema",), str(error).splitlines()[0]
 
 
-def written_judges(rubric: Rubric) -> Iterator[tuple[Location, Judge]]:
+def written_judges(rubric: Rubric) -> Iterator[tuple[Location, JudgeSpec]]:
     """Every judge in the file, used or not, with its place."""
 
-    def within(at: Location, judge: Any) -> Iterator[tuple[Location, Judge]]:
+    def within(at: Location, judge: Any) -> Iterator[tuple[Location, JudgeSpec]]:
         if isinstance(judge, tuple):
             for i, member in enumerate(judge):
                 yield from within((*at, i), member)
@@ -175,7 +175,7 @@ def _choice_faults(criterion: Criterion, choices: dict[str, str | None], at: Loc
         yield (*at, "values"), f"every choice needs a value; add {', '.join(map(quoted, unscored[:5]))}"
 
 
-def _judge_faults(rubric: Rubric, judge: Judge, at: Location) -> Iterator[Fault]:
+def _judge_faults(rubric: Rubric, judge: JudgeSpec, at: Location) -> Iterator[Fault]:
     if isinstance(judge, RefJudge) and judge.ref not in rubric.judges:
         yield (
             (*at, "ref"),
@@ -191,7 +191,7 @@ def _judge_faults(rubric: Rubric, judge: Judge, at: Location) -> Iterator[Fault]
         yield at, "`model` is missing; name the model that the endpoint serves"
 
 
-def _is_boundless(rubric: Rubric, judge: Judge) -> bool:
+def _is_boundless(rubric: Rubric, judge: JudgeSpec) -> bool:
     waiting = [judge]
     for _ in range(2 * MAX_JUDGES_PER_QUESTION):
         if not waiting:

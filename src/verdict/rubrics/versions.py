@@ -44,7 +44,7 @@ def freeze(rubric: Rubric) -> RubricVersion:
     return RubricVersion(content_id("rv", document), document, rubric)
 
 
-def thaw(document: str, name: str = "the stored rubric") -> RubricVersion:
+def decode_rubric(document: str, name: str = "the stored rubric") -> RubricVersion:
     """The version that a canonical document really freezes to, whatever its sender claimed."""
     if len(document) > 2 * MAX_DOCUMENT:
         raise too_large(name, MAX_DOCUMENT)

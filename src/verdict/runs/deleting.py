@@ -8,7 +8,7 @@ from verdict.rubrics.answers import Answer
 from verdict.runs.store import Store
 from verdict.runs.stored_answers import decode_answer, encode_answer
 from verdict.runs.stored_runs import decode_outcomes
-from verdict.skills.bundle import is_in_evals, thaw_skill
+from verdict.skills.bundle import decode_skill, is_in_evals
 
 _HAS_TEXT = "instr({}, x'22')"
 """A stored answer is an array of numbers, so a quotation mark means a text."""
@@ -83,6 +83,6 @@ def _drop_unheld_versions(store: Store, locked: Collection[str]) -> None:
     for (version_id,) in unrelated.fetchall():
         if version_id not in needed and (
             version_id.startswith("cv_")
-            or any(map(is_in_evals, thaw_skill(store.versions.texts(version_id)[0]).files))
+            or any(map(is_in_evals, decode_skill(store.versions.texts(version_id)[0]).files))
         ):
             db.execute("DELETE FROM versions WHERE id = ?", (version_id,))

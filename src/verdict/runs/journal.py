@@ -33,8 +33,8 @@ class Journal:
         self._delay = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
-    def add_answer(self, question: int, evidence: str, kept: Kept) -> None:
-        self._answers[question, evidence] = kept
+    def add_answer(self, question: int, material: str, kept: Kept) -> None:
+        self._answers[question, material] = kept
         if self._timer is None:
             self._schedule()
 
@@ -43,12 +43,12 @@ class Journal:
         if self._timer is None:
             self._schedule()
 
-    def answers(self, question: int, evidence: str) -> list[Kept]:
+    def answers(self, question: int, material: str) -> list[Kept]:
         """Newest first, whether committed yet or not."""
-        if waiting := self._answers.get((question, evidence)):
+        if waiting := self._answers.get((question, material)):
             return [waiting]
         self._store.database.hold_snapshot()
-        return self._store.answers.newest_first(question, evidence)
+        return self._store.answers.newest_first(question, material)
 
     def commit(self) -> None:
         if self._timer:

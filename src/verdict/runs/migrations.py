@@ -8,7 +8,7 @@ import msgspec
 from verdict.cases.dataset import decode_case
 from verdict.rubrics.measures import yes_or_no
 from verdict.rubrics.plan import Plan
-from verdict.rubrics.versions import thaw
+from verdict.rubrics.versions import decode_rubric
 
 _FIRST_TABLES = """
     CREATE TABLE versions (
@@ -83,7 +83,7 @@ def _file_answers_under_their_instructions(db: Connection) -> None:
         "SELECT id, created_at, document FROM versions WHERE id LIKE 'rv%' ORDER BY rowid"
     ).fetchall()
     keys = {
-        each: {item.key: item.task_key for item in Plan(thaw(document).rubric).items}
+        each: {item.key: item.task_key for item in Plan(decode_rubric(document).rubric).items}
         for each, _, document in versions
     }
     runs = [

@@ -33,10 +33,10 @@ class OutageWatch:
         self._replies += 1
         self._failing.clear()
 
-    def failed(self, evidence_digest: str) -> None:
+    def failed(self, material_digest: str) -> None:
         if not self._failing:
             self._since = time.monotonic()
-        self._failing.add(evidence_digest)
+        self._failing.add(material_digest)
 
     @property
     def could_be_the_cases(self) -> bool:

@@ -19,11 +19,11 @@ from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
-from verdict.rubrics.versions import thaw
+from verdict.rubrics.versions import decode_rubric
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun, decode_outcomes
-from verdict.skills.bundle import Skill, thaw_skill
-from verdict.skills.challenge import Challenge, thaw_challenge
+from verdict.skills.bundle import Skill, decode_skill
+from verdict.skills.challenge import Challenge, decode_challenge
 from verdict.skills.scoring import RolloutScorer
 
 
@@ -121,13 +121,13 @@ def results_of(store: Store, stored: StoredRun) -> Results:
         evaluator = challenge_of(store, stored.run).evaluator
         return Results(store, stored, RolloutScorer(overridden(evaluator, stored.run.model_override)))
     document, _ = store.versions.texts(stored.run.version_id)
-    plan = Plan(overridden(thaw(document).rubric, stored.run.model_override))
+    plan = Plan(overridden(decode_rubric(document).rubric, stored.run.model_override))
     return Results(store, stored, scorer_for(store, plan))
 
 
 def challenge_of(store: Store, run: Run) -> Challenge:
-    return thaw_challenge(store.versions.texts(run.challenge_id or "")[0])
+    return decode_challenge(store.versions.texts(run.challenge_id or "")[0])
 
 
 def skill_of(store: Store, run: Run) -> Skill | None:
-    return None if run.version_id == NO_SKILL else thaw_skill(store.versions.texts(run.version_id)[0])
+    return None if run.version_id == NO_SKILL else decode_skill(store.versions.texts(run.version_id)[0])

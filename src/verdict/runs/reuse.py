@@ -11,8 +11,8 @@ from functools import partial
 from verdict.core.errors import Unavailable
 from verdict.core.text import count
 from verdict.engine.meter import Meter
-from verdict.engine.requests import Request
-from verdict.judges.base import Evidence, Judge, Reply, Tokens
+from verdict.engine.requests import JudgeRequest
+from verdict.judges.base import Judge, Material, Reply, Tokens
 from verdict.rubrics.answers import Answer, Failure, Outcome, certain
 from verdict.runs.journal import Journal
 from verdict.runs.outages import OutageWatch
@@ -64,7 +64,7 @@ class Account:
             self.oldest[judge.name] = kept[1]
 
 
-class _Seat:
+class _JudgeState:
     """What this command knows of one judge."""
 
     def __init__(self, outages: OutageWatch) -> None:
@@ -97,8 +97,8 @@ class AnswerSource:
         patience: float,
     ) -> None:
         self._store, self._journal, self._spending, self._notify = store, journal, spending, notify
-        self._seats: dict[Judge, _Seat] = {}
-        self._numbers: dict[Request, tuple[int, ...]] = {}
+        self._states: dict[Judge, _JudgeState] = {}
+        self._numbers: dict[JudgeRequest, tuple[int, ...]] = {}
         self._in_flight: dict[tuple[tuple[int, ...], str], list[asyncio.Future[None]]] = {}
         self._began, self._patience = time.time(), patience
         self._not_before = self._began if spending.rerun else 0.0
@@ -107,47 +107,51 @@ class AnswerSource:
         self._asked_again: Counter[str] = Counter()
         self._pass, self._is_alone = 1, False
 
-    async def seat(self, judge: Judge, *, lazily: bool) -> None:
+    async def admit(self, judge: Judge, *, lazily: bool) -> None:
         """Unless `lazily`, a missing key shows now, before any other judge is paid."""
-        seat = self._seats.setdefault(judge, _Seat(OutageWatch(judge.name, self._patience, self._notify)))
+        state = self._states.setdefault(
+            judge, _JudgeState(OutageWatch(judge.name, self._patience, self._notify))
+        )
         asks_nothing = self._spending.offline or self._spending.dry_run
         if not judge.is_remote or not (lazily or asks_nothing):
-            await self._start(judge, seat)
+            await self._start(judge, state)
         elif asks_nothing:
-            self._trust(judge, seat)
+            self._trust(judge, state)
 
     def start_batch(self, *, is_alone: bool) -> None:
         self._pass, self._is_alone = 1, is_alone
 
     def next_pass(self, *, trust_stored: bool) -> None:
         self._pass += 1
-        for judge, seat in self._seats.items():
-            seat.was_compared |= trust_stored
-            if trust_stored and seat.model is None:
-                self._trust(judge, seat)
+        for judge, state in self._states.items():
+            state.was_compared |= trust_stored
+            if trust_stored and state.model is None:
+                self._trust(judge, state)
 
     def explain(self) -> None:
         for reason, answers in self._asked_again.items():
             self._notify(f"{count(answers, 'stored answer')} asked again: {reason}.")
 
-    async def outcomes(self, account: Account, request: Request, evidence: Evidence) -> Sequence[Outcome]:
+    async def outcomes(
+        self, account: Account, request: JudgeRequest, material: Material
+    ) -> Sequence[Outcome]:
         judge = request.judge
         if not judge.is_model and not (judge.is_agent and self._spending.dry_run):
             if judge.is_agent:
                 self._spend()
                 account.commands += 1
-            return (await request.send(evidence)).outcomes
-        if not judge.is_remote and (refusal := judge.refusal(evidence)):
+            return (await request.send(material)).outcomes
+        if not judge.is_remote and (refusal := judge.refusal(material)):
             return [Failure(refusal)] * len(request.slots)
         numbers = self._numbers.get(request) or self._number(request)
-        flight = numbers, evidence.digest
+        flight = numbers, material.digest
         # Identical inputs wait for the first, and then find its answer.
         while (waiting := self._in_flight.get(flight)) is not None:
             waiting.append(turn := asyncio.get_running_loop().create_future())
             await turn
         waiting = self._in_flight[flight] = []
         try:
-            return await self._gather(account, request, evidence, numbers)
+            return await self._gather(account, request, material, numbers)
         finally:
             del self._in_flight[flight]
             for turn in waiting:
@@ -155,21 +159,21 @@ class AnswerSource:
                     turn.set_result(None)
 
     async def _gather(
-        self, account: Account, request: Request, evidence: Evidence, numbers: tuple[int, ...]
+        self, account: Account, request: JudgeRequest, material: Material, numbers: tuple[int, ...]
     ) -> Sequence[Outcome]:
-        judge, seat = request.judge, self._seats[request.judge]
-        histories = [self._journal.answers(number, evidence.digest) for number in numbers]
+        judge, state = request.judge, self._states[request.judge]
+        histories = [self._journal.answers(number, material.digest) for number in numbers]
         if self._not_before:
             histories = [[kept for kept in history if kept[1] >= self._not_before] for history in histories]
         if not any(histories):
-            return await self._buy(account, request, evidence, numbers)
-        if not seat.outages.proven and all(histories):
-            seat.outages.proven = partial(self._ask_again, account, request, evidence)
+            return await self._buy(account, request, material, numbers)
+        if not state.outages.proven and all(histories):
+            state.outages.proven = partial(self._ask_again, account, request, material)
         found: dict[int, Outcome] = {}
 
         async def buy(places: tuple[int, ...]) -> None:
             bought = await self._buy(
-                account, request.only(places), evidence, [numbers[place] for place in places]
+                account, request.only(places), material, [numbers[place] for place in places]
             )
             found.update(zip(places, bought, strict=True))
 
@@ -178,11 +182,11 @@ class AnswerSource:
             if new := tuple(place for place in everything if not histories[place]):
                 await buy(new if judge.independent else everything)
             else:
-                found |= await self._check_model(account, request, evidence, histories)
+                found |= await self._check_model(account, request, material, histories)
         if self._needs_check(judge, histories[0]):
             failure = next(iter(found.values()))
             return [found.get(place, failure) for place in everything]
-        usable = {place: self._usable(seat, histories[place]) for place in everything if place not in found}
+        usable = {place: self._usable(state, histories[place]) for place in everything if place not in found}
         if stale := tuple(place for place, kept in usable.items() if kept is None):
             self._asked_again.update(
                 self._why(judge, histories[place]) for place in stale if histories[place]
@@ -196,103 +200,105 @@ class AnswerSource:
         return [found[place] for place in everything]
 
     def _needs_check(self, judge: Judge, history: list[Kept]) -> bool:
-        seat = self._seats[judge]
-        if seat.model is None:
+        state = self._states[judge]
+        if state.model is None:
             return True
         # A team's own scorer is redeployed under its old name, so only asking again can tell.
-        kept = self._usable(seat, history) if judge.is_repeatable and not seat.was_compared else None
+        kept = self._usable(state, history) if judge.is_repeatable and not state.was_compared else None
         return kept is not None and kept[1] < self._began
 
     async def _check_model(
-        self, account: Account, request: Request, evidence: Evidence, histories: list[list[Kept]]
+        self, account: Account, request: JudgeRequest, material: Material, histories: list[list[Kept]]
     ) -> dict[int, Outcome]:
         """Ask an answered question again. The new answers count only where the old no longer do."""
         if self._pass == 1:
             raise NotYet
-        judge, seat = request.judge, self._seats[request.judge]
-        async with seat.turn:
+        judge, state = request.judge, self._states[request.judge]
+        async with state.turn:
             if not self._needs_check(judge, histories[0]):
                 return {}
-            if self._pass > 2 or seat.failed_checks >= MAX_MODEL_CHECKS:
+            if self._pass > 2 or state.failed_checks >= MAX_MODEL_CHECKS:
                 # The check was made with another case, which its error may quote.
                 return {0: Failure("the call that checks which model answers today failed")}
-            reply = await self._call(account, request.only((0,)) if judge.independent else request, evidence)
-            if seat.model is not None:
+            reply = await self._call(account, request.only((0,)) if judge.independent else request, material)
+            if state.model is not None:
                 self._compare(judge, histories[0], reply.outcomes[0])
             if self._needs_check(judge, histories[0]):
-                seat.failed_checks += 1
+                state.failed_checks += 1
                 raise NotYet
         fresh = {}
         for place, outcome in enumerate(reply.outcomes):
-            if not self._usable(seat, histories[place]):
+            if not self._usable(state, histories[place]):
                 fresh[place] = outcome
                 if isinstance(outcome, Answer):
                     self._asked_again[self._why(judge, histories[place])] += 1
-                    self._keep(account, judge, self._numbers[request][place], evidence, reply, outcome)
+                    self._keep(account, judge, self._numbers[request][place], material, reply, outcome)
         return fresh
 
     def _compare(self, judge: Judge, history: list[Kept], live: Outcome) -> None:
-        seat = self._seats[judge]
-        if not (isinstance(live, Answer) and (kept := self._usable(seat, history))):
+        state = self._states[judge]
+        if not (isinstance(live, Answer) and (kept := self._usable(state, history))):
             return
-        seat.was_compared = True
+        state.was_compared = True
         if judge.contradicts(decode_answer(kept[2]), live, kept[0]):
-            seat.oldest = self._began
+            state.oldest = self._began
             self._store.answers.saw_change(judge.identity, self._began)
 
     async def _buy(
-        self, account: Account, request: Request, evidence: Evidence, numbers: Sequence[int]
+        self, account: Account, request: JudgeRequest, material: Material, numbers: Sequence[int]
     ) -> Sequence[Outcome]:
         if self._spending.offline:
             return [Failure("no stored answer, and --offline asks nothing")] * len(numbers)
         if self._spending.dry_run:
             new = tuple(
-                at for at, number in enumerate(numbers) if (number, evidence.digest) not in self._counted
+                at for at, number in enumerate(numbers) if (number, material.digest) not in self._counted
             )
-            self._counted.update((number, evidence.digest) for number in numbers)
+            self._counted.update((number, material.digest) for number in numbers)
             if new:
-                _estimate(account, request.only(new), evidence)
+                _estimate(account, request.only(new), material)
             # Made-up answers that clear every check, so that each later stage is counted too.
             return [
                 certain(slot.question, slot.clears, f"{numbers} " * request.judge.is_agent)
                 for slot in request.slots
             ]
-        reply = await self._call(account, request, evidence)
+        reply = await self._call(account, request, material)
         for number, outcome in zip(numbers, reply.outcomes, strict=True):
             if isinstance(outcome, Answer):
-                self._keep(account, request.judge, number, evidence, reply, outcome)
+                self._keep(account, request.judge, number, material, reply, outcome)
         return reply.outcomes
 
-    async def _call(self, account: Account, request: Request, evidence: Evidence) -> Reply:
-        judge, seat = request.judge, self._seats[request.judge]
+    async def _call(self, account: Account, request: JudgeRequest, material: Material) -> Reply:
+        judge, state = request.judge, self._states[request.judge]
         self._spend()
-        if not seat.started:
-            await self._start(judge, seat)
-        reply = await request.send(evidence)
+        if not state.started:
+            await self._start(judge, state)
+        reply = await request.send(material)
         if reply.may_pass:
-            seat.outages.failed(evidence.digest)
-            if self._pass == 1 and not self._is_alone and seat.outages.could_be_the_cases:
+            state.outages.failed(material.digest)
+            if self._pass == 1 and not self._is_alone and state.outages.could_be_the_cases:
                 self._calls -= 1
                 raise NotYet
-            reply = await seat.outages.persist(partial(request.send, evidence), reply)
+            reply = await state.outages.persist(partial(request.send, material), reply)
         if not reply.may_pass:
-            seat.outages.replied()
-            seat.outages.proven = seat.outages.proven or partial(self._ask_again, account, request, evidence)
+            state.outages.replied()
+            state.outages.proven = state.outages.proven or partial(
+                self._ask_again, account, request, material
+            )
         account.meter.record(judge, reply)
         # A refusal names the model as well as an answer does.
         is_named = reply.model is not None or any(isinstance(outcome, Answer) for outcome in reply.outcomes)
         reply.model = reply.model or judge.name
-        if is_named and reply.model != seat.model:
-            if seat.model and (judge, reply.model) not in account.models:
-                self._notify(f"{judge.name} answered as {seat.model}, and now as {reply.model}.")
-            self._learn(judge, seat, reply.model)
+        if is_named and reply.model != state.model:
+            if state.model and (judge, reply.model) not in account.models:
+                self._notify(f"{judge.name} answered as {state.model}, and now as {reply.model}.")
+            self._learn(judge, state, reply.model)
             self._store.answers.saw_model(judge.name, judge.identity, reply.model)
         return reply
 
-    async def _ask_again(self, account: Account, request: Request, evidence: Evidence) -> Reply:
+    async def _ask_again(self, account: Account, request: JudgeRequest, material: Material) -> Reply:
         """Only to see whether the judge is up. It counts as a call if it is."""
         self._spend()
-        if (reply := await request.only((0,)).send(evidence)).may_pass:
+        if (reply := await request.only((0,)).send(material)).may_pass:
             self._calls -= 1
         else:
             account.meter.record(request.judge, reply)
@@ -306,56 +312,56 @@ class AnswerSource:
         self._calls += 1
 
     def _keep(
-        self, account: Account, judge: Judge, number: int, evidence: Evidence, reply: Reply, answer: Answer
+        self, account: Account, judge: Judge, number: int, material: Material, reply: Reply, answer: Answer
     ) -> None:
         kept = reply.model or judge.name, time.time(), encode_answer(answer)
         account.took(judge, kept)
-        self._journal.add_answer(number, evidence.digest, kept)
+        self._journal.add_answer(number, material.digest, kept)
 
-    async def _start(self, judge: Judge, seat: _Seat) -> None:
-        if not seat.started:
+    async def _start(self, judge: Judge, state: _JudgeState) -> None:
+        if not state.started:
             if model := await judge.start():
-                seat.model = model
+                state.model = model
                 self._store.answers.saw_model(judge.name, judge.identity, model)
-            seat.started = True
+            state.started = True
 
-    def _trust(self, judge: Judge, seat: _Seat) -> None:
+    def _trust(self, judge: Judge, state: _JudgeState) -> None:
         """Take the model that answered last for today's."""
         model = self._store.answers.latest_model(judge.name, judge.identity) or judge.name
-        seat.model, seat.is_trusted, seat.was_compared = model, not self._spending.dry_run, True
+        state.model, state.is_trusted, state.was_compared = model, not self._spending.dry_run, True
         if self._spending.dry_run:
-            self._learn(judge, seat, model)
+            self._learn(judge, state, model)
 
-    def _learn(self, judge: Judge, seat: _Seat, model: str) -> None:
-        seat.model = model
+    def _learn(self, judge: Judge, state: _JudgeState, model: str) -> None:
+        state.model = model
         if judge.is_remote:
             expiry = time.time() - MAX_AGE_DAYS[judge.names_version(model)] * DAY
-            seat.oldest = max(expiry, self._store.answers.changed_at(judge.identity))
+            state.oldest = max(expiry, self._store.answers.changed_at(judge.identity))
 
-    def _number(self, request: Request) -> tuple[int, ...]:
+    def _number(self, request: JudgeRequest) -> tuple[int, ...]:
         self._numbers[request] = tuple(self._store.answers.question_numbers(request.answer_keys))
         return self._numbers[request]
 
-    def _usable(self, seat: _Seat, history: list[Kept]) -> Kept | None:
-        current = (kept for kept in history if kept[0] == seat.model and kept[1] >= seat.oldest)
-        return next(current, history[0] if history and seat.is_trusted else None)
+    def _usable(self, state: _JudgeState, history: list[Kept]) -> Kept | None:
+        current = (kept for kept in history if kept[0] == state.model and kept[1] >= state.oldest)
+        return next(current, history[0] if history and state.is_trusted else None)
 
     def _why(self, judge: Judge, history: list[Kept]) -> str:
-        seat = self._seats[judge]
-        if all(model != seat.model for model, _, _ in history):
-            return f"the model was {history[0][0]}, and today it is {seat.model}"
-        if seat.oldest == self._store.answers.changed_at(judge.identity):
+        state = self._states[judge]
+        if all(model != state.model for model, _, _ in history):
+            return f"the model was {history[0][0]}, and today it is {state.model}"
+        if state.oldest == self._store.answers.changed_at(judge.identity):
             return f"{judge.name} now answers a question differently"
-        return f"older than {count(round((time.time() - seat.oldest) / DAY), 'day')}"
+        return f"older than {count(round((time.time() - state.oldest) / DAY), 'day')}"
 
 
-def _estimate(account: Account, request: Request, evidence: Evidence) -> None:
+def _estimate(account: Account, request: JudgeRequest, material: Material) -> None:
     """Count a call without making it."""
     wording = sum(
         len(slot.question.text) + sum(len(o.text) for o in slot.question.options) for slot in request.slots
     )
     tokens = Tokens(
-        (len(evidence.text) + wording) // CHARACTERS_PER_TOKEN, request.judge.typical_output_tokens
+        (len(material.text) + wording) // CHARACTERS_PER_TOKEN, request.judge.typical_output_tokens
     )
     account.meter.record(
         request.judge, Reply([None] * len(request.slots), tokens=tokens if request.judge.is_remote else None)

@@ -11,7 +11,7 @@ from verdict.comparison.privacy import redacted_error
 from verdict.core.errors import Unavailable
 from verdict.core.files import MB
 from verdict.engine.judging import Source, to_the_end
-from verdict.engine.requests import Request
+from verdict.engine.requests import JudgeRequest
 from verdict.judges.access import Access
 from verdict.judges.base import Judge
 from verdict.judges.limiter import CEILING
@@ -51,7 +51,7 @@ class Observer:
 
 class CaseEngine(Protocol):
     judges: list[Judge]
-    requests: list[Request]
+    requests: list[JudgeRequest]
 
     async def judge(
         self, case: Case, source: Source, known: Sequence[Outcome] | None = None
@@ -98,7 +98,7 @@ class Runner:
         try:
             for job in jobs:
                 for judge in job.engine.judges:
-                    await self._source.seat(judge, lazily=trust_stored)
+                    await self._source.admit(judge, lazily=trust_stored)
             self._observer.begin(size)
             for cases in batches:
                 self._source.start_batch(is_alone=size == 1)

@@ -30,9 +30,9 @@ class Answers:
                 for key in keys
             ]
 
-    def newest_first(self, question: int, evidence: str) -> list[Kept]:
+    def newest_first(self, question: int, material: str) -> list[Kept]:
         query = "SELECT model, at, body FROM answers WHERE question = ? AND evidence = ? ORDER BY rowid DESC"
-        return self._db.execute(query, (question, evidence)).fetchall()
+        return self._db.execute(query, (question, material)).fetchall()
 
     def insert(self, rows: Iterable[tuple[int, str, str, float, bytes]]) -> None:
         self._db.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rows)
@@ -42,8 +42,8 @@ class Answers:
         found: dict[tuple[str, str], dict[str, Answer]] = {}
         for item in plan.items:
             query = "SELECT evidence, rater, body FROM human_answers WHERE item = ? ORDER BY rowid"
-            for evidence, rater, body in self._db.execute(query, (item.task_key,)):
-                found.setdefault((item.task_key, evidence), {})[rater] = decode_answer(body)
+            for material, rater, body in self._db.execute(query, (item.task_key,)):
+                found.setdefault((item.task_key, material), {})[rater] = decode_answer(body)
         return found
 
     def human_count(self) -> int:

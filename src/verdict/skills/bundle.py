@@ -199,7 +199,7 @@ def freeze_originals(
     return replace(freeze_skill(noting(), source, is_working=is_working), originals=originals)
 
 
-def thaw_skill(document: str, source: str = "the stored skill") -> Skill:
+def decode_skill(document: str, source: str = "the stored skill") -> Skill:
     """The version that a canonical document really freezes to, whatever its sender claimed."""
     try:
         files = msgspec.json.decode(document, type=_Document).files

@@ -14,7 +14,7 @@ from verdict.rubrics.parts import Fraction, Section
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.totals import is_totalled
 from verdict.rubrics.validation import written_judges
-from verdict.rubrics.versions import freeze, thaw
+from verdict.rubrics.versions import decode_rubric, freeze
 
 MODEL_PATTERN = "^(openai|anthropic):\\S{1,200}$"
 
@@ -102,11 +102,11 @@ def freeze_challenge(conditions: Conditions, evaluator: Rubric, cases_digest: st
     return Challenge(content_id("cv", document), document, conditions, evaluator)
 
 
-def thaw_challenge(document: str) -> Challenge:
+def decode_challenge(document: str) -> Challenge:
     try:
         content = msgspec.json.decode(document, type=_Document)
     except ValueError as error:
         raise InvalidFile.at("the challenge", None, str(error)) from None
     return freeze_challenge(
-        content.conditions, thaw(content.evaluator, "the evaluator").rubric, content.cases
+        content.conditions, decode_rubric(content.evaluator, "the evaluator").rubric, content.cases
     )

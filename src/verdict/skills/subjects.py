@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from verdict.cases.case import Case, Input, inputs_text
 from verdict.cases.input_names import ROLES, Role
-from verdict.rubrics.judges import MachineJudge, RuleJudge
+from verdict.rubrics.judges import MachineJudgeSpec, RuleJudge
 
 # Some chat templates open the block themselves, so that the output only closes it.
 _REASONING = re.compile(
@@ -20,11 +20,11 @@ def answer_in(output: str) -> str:
     return output[found.end() :] if found else output
 
 
-def is_match(judge: MachineJudge) -> bool:
+def is_match(judge: MachineJudgeSpec) -> bool:
     return isinstance(judge, RuleJudge) and judge.method == "match"
 
 
-def names_seen(judge: MachineJudge, named: tuple[str, ...]) -> tuple[str, ...]:
+def names_seen(judge: MachineJudgeSpec, named: tuple[str, ...]) -> tuple[str, ...]:
     if is_match(judge):
         return (
             Role.OUTPUT.value,
@@ -34,13 +34,13 @@ def names_seen(judge: MachineJudge, named: tuple[str, ...]) -> tuple[str, ...]:
     return named or tuple(role.value for role in _by_default(judge))
 
 
-class Subject(NamedTuple):
+class Attempt(NamedTuple):
     case: Case
     output: str
     scopes: Collection[str]
     """The tags and labels that the evaluator's questions name."""
 
-    def shown_to(self, judge: MachineJudge, named: Collection[str]) -> tuple[Input, ...]:
+    def shown_to(self, judge: MachineJudgeSpec, named: Collection[str]) -> tuple[Input, ...]:
         """A name is a role, an input's label, or a case's tag. With any of the last two, one must match this case."""
         roles = {Role(name) for name in named if name in ROLES}
         others = set(named) - roles
@@ -63,7 +63,7 @@ class Subject(NamedTuple):
             yield Input("text", inputs_text(part), tags=(role.value,))
 
 
-def _by_default(judge: MachineJudge) -> tuple[Role, ...]:
+def _by_default(judge: MachineJudgeSpec) -> tuple[Role, ...]:
     # A length or a pattern is meant of the output, and would be met by the task.
     is_rule = isinstance(judge, RuleJudge) and judge.method != "http"
     return (Role.OUTPUT,) if is_rule else (Role.TASK, Role.OUTPUT)

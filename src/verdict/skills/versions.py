@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 from verdict.core.errors import InputError
 from verdict.core.text import short
 from verdict.rubrics.changes import Change, list_changes
-from verdict.rubrics.versions import RubricVersion, thaw
-from verdict.skills.bundle import Content, Skill, as_bytes, is_in_evals, thaw_skill
+from verdict.rubrics.versions import RubricVersion, decode_rubric
+from verdict.skills.bundle import Content, Skill, as_bytes, decode_skill, is_in_evals
 
 Version: TypeAlias = RubricVersion | Skill
 Kind = Literal["rubric", "skill", "challenge"]
@@ -25,8 +25,8 @@ def kind_of(version_id: str) -> Kind:
     )
 
 
-def thaw_version(version_id: str, document: str) -> Version:
-    version = (thaw_skill if kind_of(version_id) == "skill" else thaw)(document, short(version_id))
+def decode_version(version_id: str, document: str) -> Version:
+    version = (decode_skill if kind_of(version_id) == "skill" else decode_rubric)(document, short(version_id))
     if version.id != version_id:
         raise WrongDocument(f"The document sent as {version_id} freezes to {version.id}, so it is refused")
     return version

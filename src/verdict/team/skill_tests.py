@@ -7,7 +7,7 @@ from verdict.cases.case import to_record
 from verdict.client.connection import Server, path
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.text import quoted
-from verdict.operations.challenges import Trial
+from verdict.operations.challenges import LoadedChallenge
 from verdict.operations.session import Session
 from verdict.project.remote import Remote
 from verdict.project.remote_versions import fetch_version
@@ -22,7 +22,7 @@ POLL_SECONDS = 0.3
 
 
 def push_challenge(session: Session, file: Path, name: str | None) -> ChallengeInfo:
-    trial = Trial.load(session, file)
+    trial = LoadedChallenge.load(session, file)
     challenge = trial.challenge
     if challenge.conditions.command:
         raise InputError(

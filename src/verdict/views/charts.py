@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from verdict.comparison.details import Said
+from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Run
 from verdict.comparison.tuning import Knob
 from verdict.core.text import rate, short
@@ -85,7 +85,7 @@ def trade_off_chart(knob: Knob) -> Chart:
     )
 
 
-def shown_options(sides: Sequence[Said | None], expected: str | None) -> list[str]:
+def shown_options(sides: Sequence[SideAnswer | None], expected: str | None) -> list[str]:
     """The same few options for both sides, so that their bars line up."""
     likeliest: dict[str, float] = {}
     for side in filter(None, sides):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from verdict.cases.case import Case, to_record
 from verdict.cases.cells import EXACT_INPUTS, RESULT_PREFIXES, guarded
-from verdict.comparison.details import Said
+from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
 from verdict.rubrics.evaluation import evaluation_of
@@ -39,7 +39,9 @@ def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO, case
     for _, case, verdict in results:
         row = _details(case) | _inputs(case)
         for item, reading in zip(plan.items, verdict.readings, strict=True):
-            answer = Said(item.measure, reading).answer if isinstance(reading.value, bool) else reading.value
+            answer = (
+                SideAnswer(item.measure, reading).answer if isinstance(reading.value, bool) else reading.value
+            )
             row |= {f"answer.{item.id}": answer, f"confidence.{item.id}": reading.confidence}
         totals = (
             verdict.status,

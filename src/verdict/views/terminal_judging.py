@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from verdict.comparison.agreement import CriterionCheck, LabelCheck, Share
-from verdict.comparison.details import Said
+from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Agreement, Run
 from verdict.core.text import count, one_line, rate, short, spell
 from verdict.rubrics.plan import Plan
@@ -39,7 +39,7 @@ def verdict_lines(verdict: Verdict, plan: Plan, run: Run) -> Lines:
     yield from table(
         [
             item.id,
-            one_line(Said(item.measure, reading).summary),
+            one_line(SideAnswer(item.measure, reading).summary),
             dim(one_line(reading.text or "") if reading.value is not None else ""),
         ]
         for item, reading in zip(plan.items, verdict.readings, strict=True)
@@ -65,7 +65,7 @@ def ranking_lines(ranked: Sequence[tuple[int | None, str, Verdict]], plan: Plan,
     rows = [
         [str(rank or "–"), bold(one_line(name, 40)), outcome(verdict, plan)]
         + [
-            one_line(Said(item.measure, each).answer, 24)
+            one_line(SideAnswer(item.measure, each).answer, 24)
             for item, each in zip(plan.items, verdict.readings, strict=True)
         ]
         for rank, name, verdict in ranked

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from verdict.core.text import count, one_line, printable, short, spell
 from verdict.rubrics.versions import render
 from verdict.skills.bundle import Skill, as_bytes
-from verdict.skills.versions import thaw_version
+from verdict.skills.versions import decode_version
 from verdict.views import wording
 from verdict.views.terminal import Lines, bold, change_lines, dim, table, tinted
 from verdict.wire.environments import MovePreview, PointerChange
@@ -51,7 +51,7 @@ def history_lines(changes: Iterable[PointerChange]) -> Lines:
 
 def card_lines(card: Card) -> Lines:
     """All of it, uncut: this is what the user agrees to make public."""
-    version = thaw_version(card.version_id, card.document)
+    version = decode_version(card.version_id, card.document)
     yield bold(one_line(f"This would be public as hub:{card.ref}, under {card.license}"))
     if card.parent:
         yield one_line(f"Forked from hub:{card.parent}")

@@ -10,14 +10,14 @@ from verdict.core import loop
 from verdict.core.errors import NotFound, Unavailable, VerdictError
 from verdict.project.settings import Project
 from verdict.views import pages
-from verdict.watch.pages import Site
+from verdict.watch.pages import Pages
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 def serve(project: Project, port: int, announce: Callable[[str], None]) -> None:
     async def listen() -> None:
-        runner = web.AppRunner(_application(Site(project)), access_log=None, shutdown_timeout=1)
+        runner = web.AppRunner(_application(Pages(project)), access_log=None, shutdown_timeout=1)
         await runner.setup()
         try:
             await web.TCPSite(runner, "127.0.0.1", port).start()
@@ -34,7 +34,7 @@ def serve(project: Project, port: int, announce: Callable[[str], None]) -> None:
     loop.wait(listen())
 
 
-def _application(site: Site) -> web.Application:
+def _application(served: Pages) -> web.Application:
     # One thread, because the store has one connection.
     worker = ThreadPoolExecutor(1)
 
@@ -58,13 +58,13 @@ def _application(site: Site) -> web.Application:
     download = {"Content-Disposition": 'attachment; filename="labels.jsonl"'}
     application.add_routes(
         [
-            web.get("/", get(site.runs)),
-            web.get("/compare", get(site.compare)),
-            web.get("/tune", get(site.tune)),
-            web.get("/state", get(lambda _: site.state(), "text/plain")),
-            web.get("/labels.jsonl", get(site.corrected_cases, "application/jsonl", **download)),
-            web.post("/answer", post(site.answer)),
-            web.post("/label", post(site.correct)),
+            web.get("/", get(served.runs)),
+            web.get("/compare", get(served.compare)),
+            web.get("/tune", get(served.tune)),
+            web.get("/state", get(lambda _: served.state(), "text/plain")),
+            web.get("/labels.jsonl", get(served.corrected_cases, "application/jsonl", **download)),
+            web.post("/answer", post(served.answer)),
+            web.post("/label", post(served.correct)),
             web.static("/static", pages.STATIC),
         ]
     )

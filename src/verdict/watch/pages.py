@@ -38,7 +38,7 @@ class _Compared(NamedTuple):
     """Worst first. The empty name has them all."""
 
 
-class Site:
+class Pages:
     def __init__(self, project: Project) -> None:
         self._project, self._store = project, project.store
         self._compared = lru_cache(maxsize=2)(self._compare)

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from verdict.wire.base import Id, Name, Request, Scope
+from verdict.wire.base import Id, Name, RequestBody, Scope
 
 Scopes = Annotated[list[Scope], Meta(min_length=1, max_length=32)]
 
 
-class NewKey(Request):
+class NewKey(RequestBody):
     name: Annotated[str, Meta(min_length=1, max_length=100)]
     scopes: Scopes
     workspace: Name | None = None
@@ -44,12 +44,12 @@ class SignInOptions(Struct):
     github: GitHubApp | None
 
 
-class GitHubSignIn(Request):
+class GitHubSignIn(RequestBody):
     access_token: Annotated[str, Meta(min_length=1, max_length=1000)]
     workspace: Name | None = None
 
 
-class NewMember(Request):
+class NewMember(RequestBody):
     login: Id
     scopes: Scopes
 

@@ -32,7 +32,7 @@ Scope = Literal[
 SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
-class Request(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class RequestBody(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A body that a client sends. Replies are plain structs, so that a newer server may add to them."""
 
 

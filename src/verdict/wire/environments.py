@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from verdict.rubrics.changes import Change
-from verdict.wire.base import Count, Id, Name, Note, Request, VersionId
+from verdict.wire.base import Count, Id, Name, Note, RequestBody, VersionId
 from verdict.wire.reports import CaseFile, Report
 
 
-class NewProject(Request):
+class NewProject(RequestBody):
     name: Name
 
 
@@ -18,7 +18,7 @@ class ProjectInfo(Struct):
     created_at: str
 
 
-class Upload(Request):
+class Upload(RequestBody):
     name: Name
     version_id: VersionId
     document: str
@@ -46,7 +46,7 @@ class VersionInfo(Struct, omit_defaults=True):
     document: str | None = None
 
 
-class NewEnvironment(Request):
+class NewEnvironment(RequestBody):
     name: Name
     protected: bool = False
 
@@ -67,14 +67,14 @@ class Running(Struct):
     """By version id."""
 
 
-class Move(Request):
+class Move(RequestBody):
     name: Name
     to: VersionId
     expected: VersionId | None
     """Where the pointer was when the user saw it; null if it was unset."""
 
 
-class Wish(Request):
+class Wish(RequestBody):
     pointers: Annotated[dict[Name, VersionId], Meta(min_length=1, max_length=200)]
 
 
@@ -91,7 +91,7 @@ class MovePreview(Struct):
     """For a rollback, the change that it takes back."""
 
 
-class Promotion(Request):
+class Promotion(RequestBody):
     request_id: Id
     """Sending the same one again applies nothing more."""
     moves: Annotated[list[Move], Meta(min_length=1, max_length=200)]
@@ -99,7 +99,7 @@ class Promotion(Request):
     override: bool = False
 
 
-class Rollback(Request):
+class Rollback(RequestBody):
     request_id: Id
     name: Name
     expected: VersionId | None
@@ -107,14 +107,14 @@ class Rollback(Request):
     note: Note | None = None
 
 
-class Removal(Request):
+class Removal(RequestBody):
     request_id: Id
     name: Name
     expected: VersionId
     note: Note | None = None
 
 
-class NamedCaseFile(Request):
+class NamedCaseFile(RequestBody):
     case_file: CaseFile
     """Its path from the root of its project."""
 

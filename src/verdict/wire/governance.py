@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from verdict.comparison.decision import Decision
-from verdict.wire.base import Id, Note, Request
+from verdict.wire.base import Id, Note, RequestBody
 from verdict.wire.signing import Package
 from verdict.wire.sweeps import MAX_ROLLOUTS
 
@@ -13,7 +13,7 @@ Reason = Annotated[str, Meta(min_length=1, max_length=4000)]
 Expected = dict[str, str | bool | int | float]
 
 
-class NewFinding(Request):
+class NewFinding(RequestBody):
     """From a trace, or, for a failure seen in production, from `skill_id` and `expected`."""
 
     case_input: Annotated[str, Meta(min_length=1)]
@@ -41,13 +41,13 @@ class Finding(Struct):
     challenge: str | None = None
 
 
-class Correction(Request):
+class Correction(RequestBody):
     expected: Expected
     note: Reason
     new_values: bool = False
 
 
-class Withdrawal(Request):
+class Withdrawal(RequestBody):
     note: Reason
 
 
@@ -68,17 +68,17 @@ class FindingNow(Finding):
     revisions: list[Revision] = field(default_factory=list)
 
 
-class Binary(Request):
+class Binary(RequestBody):
     base64: bytes
 
 
-class ProposedContent(Request):
+class ProposedContent(RequestBody):
     skill_md: str | None = None
     files: dict[str, str | Binary | None] = field(default_factory=dict)
     """By path. Null removes a file."""
 
 
-class NewAmendment(Request):
+class NewAmendment(RequestBody):
     resource_id: Id
     base_version_id: Id
     proposed_content: ProposedContent
@@ -102,18 +102,18 @@ class Amendment(Struct):
     created_at: str
 
 
-class PairedRollouts(Request):
+class PairedRollouts(RequestBody):
     case_id: Id
     baseline_rollout_id: Id
     candidate_rollout_id: Id
 
 
-class NewComparison(Request):
+class NewComparison(RequestBody):
     amendment_id: Id
     pairs: Annotated[list[PairedRollouts], Meta(min_length=1, max_length=MAX_ROLLOUTS)]
 
 
-class NewTrial(Request):
+class NewTrial(RequestBody):
     challenge: Id
     model: Id | None = None
 
@@ -149,7 +149,7 @@ class Progress(Struct):
     """By task key, why some of the failed rollouts failed."""
 
 
-class NewApproval(Request):
+class NewApproval(RequestBody):
     note: Reason
 
 
@@ -173,7 +173,7 @@ class DecisionRecord(Struct):
     approval: Approval | None = None
 
 
-class NewRelease(Request):
+class NewRelease(RequestBody):
     decision_id: Id
     previous_release_id: Id | None
     action: Literal["promote", "rollback"]

@@ -9,7 +9,7 @@ from verdict.core.errors import InputError
 from verdict.rubrics.canonical import fields_in
 from verdict.rubrics.schema import Rubric
 from verdict.rubrics.validation import written_judges
-from verdict.wire.base import Id, Request, VersionId
+from verdict.wire.base import Id, RequestBody, VersionId
 from verdict.wire.reports import RunNumbers
 
 Slug = Annotated[str, Meta(pattern="^[a-z0-9]+(-[a-z0-9]+)*(?!\\n)$", max_length=64)]
@@ -17,7 +17,7 @@ Slug = Annotated[str, Meta(pattern="^[a-z0-9]+(-[a-z0-9]+)*(?!\\n)$", max_length
 _NOT_ON_A_CARD = ("baseUrl", "url", "headers", "apiKeyEnv")
 
 
-class PublicInput(Request):
+class PublicInput(RequestBody):
     type: Literal["text", "json"]
     text: str | None = None
     data: Any = None
@@ -25,18 +25,18 @@ class PublicInput(Request):
     tags: list[Id] = field(default_factory=list)
 
 
-class PublicCase(Request):
+class PublicCase(RequestBody):
     id: Id
     inputs: Annotated[list[PublicInput], Meta(min_length=1, max_length=32)]
     expected: dict[str, bool | str | float] = field(default_factory=dict)
 
 
-class PublicRun(Request):
+class PublicRun(RequestBody):
     numbers: RunNumbers
     all_cases_public: bool
 
 
-class Draft(Request):
+class Draft(RequestBody):
     slug: Slug
     license: Id
     version_id: VersionId
@@ -83,7 +83,7 @@ class Preview(Struct):
     digest: str
 
 
-class Approved(Request):
+class Approved(RequestBody):
     draft: Draft
     digest: Id
     """Of the preview that the user saw."""

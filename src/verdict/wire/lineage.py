@@ -13,8 +13,8 @@ from verdict.comparison.decision import POLICY, Decision, Evidence, decide
 from verdict.comparison.noise import AtFaceValue
 from verdict.core.errors import InputError
 from verdict.rubrics.canonical import fields_of
-from verdict.skills.challenge import DecisionPolicy, thaw_challenge
-from verdict.skills.versions import kind_of, thaw_version
+from verdict.skills.challenge import DecisionPolicy, decode_challenge
+from verdict.skills.versions import decode_version, kind_of
 from verdict.wire.signing import NotVerified, Package, full_digest, verify_package
 
 FORMAT = 1
@@ -102,9 +102,9 @@ def _verify_lineage(content: Json, trusted_keys: Collection[str]) -> list[Json]:
     _require(seal.get("lineage_digest") == sealed_digest(content), "the lineage's seal")
     for version_id, document in lineage.versions.items():
         found = (
-            thaw_challenge(document)
+            decode_challenge(document)
             if kind_of(version_id) == "challenge"
-            else thaw_version(version_id, document)
+            else decode_version(version_id, document)
         )
         _require(found.id == version_id, f"the version {version_id}")
     decisions = {

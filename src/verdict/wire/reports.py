@@ -9,19 +9,19 @@ from verdict.comparison.gate import yardstick_reasons
 from verdict.comparison.runs import Run
 from verdict.comparison.unchecked import Coverage, Unchecked, list_unchecked
 from verdict.rubrics.parts import Identifier
-from verdict.wire.base import Count, Name, Request, VersionId
+from verdict.wire.base import Count, Name, RequestBody, VersionId
 
 Short = Annotated[str, Meta(max_length=255)]
 CaseFile = Annotated[str, Meta(min_length=1, max_length=1000, pattern="^[^\\x00]+$")]
 RunId = Annotated[str, Meta(pattern="^run_[0-9a-f]{20}$")]
 
 
-class Agreed(Request):
+class Agreed(RequestBody):
     agreed: Count
     of: Count
 
 
-class RunNumbers(Request, omit_defaults=False):
+class RunNumbers(RequestBody, omit_defaults=False):
     run_id: RunId
     version_id: VersionId
     dataset: Short
@@ -50,7 +50,7 @@ class RunNumbers(Request, omit_defaults=False):
         return self.dataset_path or self.dataset
 
 
-class CriterionNumbers(Request):
+class CriterionNumbers(RequestBody):
     of: Count
     base_agreed: Count
     head_agreed: Count
@@ -61,7 +61,7 @@ class CriterionNumbers(Request):
     """For a criterion with a `metric` of its own: whether that fell, or was bought with balanced accuracy."""
 
 
-class ComparisonNumbers(Request):
+class ComparisonNumbers(RequestBody):
     base: RunNumbers
     kind: Kind
     differences: Annotated[list[Difference], Meta(max_length=8)]
@@ -81,13 +81,13 @@ class ComparisonNumbers(Request):
     """Only in what release 0.1 reported."""
 
 
-class Provenance(Request):
+class Provenance(RequestBody):
     commit: Annotated[str, Meta(pattern="^[0-9a-f]{7,64}$")] | None = None
     branch: Short | None = None
     ci_url: Annotated[str, Meta(pattern="^https?://", max_length=500)] | None = None
 
 
-class NewReport(Request):
+class NewReport(RequestBody):
     name: Name
     run: RunNumbers
     provenance: Provenance

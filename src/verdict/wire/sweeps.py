@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from verdict.skills.challenge import Conditions, Seed, TokenLimit
-from verdict.wire.base import Id, Name, Note, Request, VersionId
+from verdict.wire.base import Id, Name, Note, RequestBody, VersionId
 
 MAX_ROLLOUTS = 10_000
 """In one sweep, and so the most cases that a hosted challenge may have."""
@@ -15,7 +15,7 @@ FINISHED: tuple[RolloutStatus, ...] = ("completed", "failed", "cancelled")
 UNFINISHED: tuple[RolloutStatus, ...] = ("queued", "claimed", "running", "verifying")
 
 
-class NewSkillVersion(Request):
+class NewSkillVersion(RequestBody):
     version_id: VersionId
     document: str
     parent_id: VersionId | None = None
@@ -32,7 +32,7 @@ class SkillInfo(Struct):
     release_id: str | None = None
 
 
-class NewChallenge(Request):
+class NewChallenge(RequestBody):
     name: Name
     conditions: Conditions
     evaluator: str
@@ -56,7 +56,7 @@ class ChallengeInfo(Struct):
     case_count: int
 
 
-class NewEpisode(Request):
+class NewEpisode(RequestBody):
     skill_version_id: Id
     environment_version_id: Id
     start: bool = False
@@ -86,7 +86,7 @@ class Episode(Struct):
     """Left out of lists."""
 
 
-class Target(Request):
+class Target(RequestBody):
     episode_id: Id
     task_key: Id
     input: str | None = None
@@ -94,7 +94,7 @@ class Target(Request):
     environment_version_id: Id | None = None
 
 
-class NewSweep(Request):
+class NewSweep(RequestBody):
     idempotency_key: Id
     targets: Annotated[list[Target], Meta(min_length=1, max_length=MAX_ROLLOUTS)]
     models: Annotated[list[Id], Meta(min_length=1, max_length=16)] | None = None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from verdict.cases.case import Case
-from verdict.comparison.details import said
+from verdict.comparison.details import side_answer
 from verdict.comparison.diff import CaseDiff, Confirmation, Diff
 from verdict.comparison.repeats import Repeats, head_is_losing
 from verdict.comparison.runs import Judged
@@ -74,12 +74,12 @@ def _repeated(
         entry, names = by_position[position]
         judged = Judged(position, case, results.scorer.verdict(outcomes, case.digest))
         for name in names:
-            answer, label = said(plan, judged, name), entry.rows[name].expected
+            answer, label = side_answer(plan, judged, name), entry.rows[name].expected
             if answer and answer.reading.value is not None and label is not None:
                 steps[entry.id, name].append(answer.measure.steps_off(answer.reading.value, label))
 
     jobs = [
-        Job(Engine(results.scorer, session.roster, repeat), None, without_flipped, collect)
+        Job(Engine(results.scorer, session.pool, repeat), None, without_flipped, collect)
         for repeat in range(1, repeats + 1)
     ]
     if flips:

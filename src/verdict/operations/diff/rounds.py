@@ -6,14 +6,14 @@ from functools import partial
 from verdict.cases.case import Case
 from verdict.comparison.noise import Analysis
 from verdict.comparison.rollouts import Pair, scored_repeats
-from verdict.operations.session import CaseSet, Session, Target
+from verdict.operations.session import CaseSet, Runnable, Session
 from verdict.rubrics.answers import Outcome
 from verdict.runs.results import Results
 from verdict.runs.runner import Job
 
 
 def roll_out_until_sure(
-    session: Session, targets: Sequence[Target], cases: CaseSet, least: int
+    session: Session, targets: Sequence[Runnable], cases: CaseSet, least: int
 ) -> list[Results]:
     """`least` is the challenge's `repeats`."""
     pairs = [Pair(str(position), [], []) for position in range(cases.stored.size)]

@@ -14,14 +14,14 @@ from verdict.comparison.unchecked import list_unchecked
 from verdict.core.errors import InputError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL
-from verdict.operations.challenges import Trial, challenge_path
+from verdict.operations.challenges import LoadedChallenge, challenge_path
 from verdict.operations.diff.confirm import confirm_flips
 from verdict.operations.diff.rounds import roll_out_until_sure
 from verdict.operations.diff.runs import accept, apply_acceptance, compare_runs
 from verdict.operations.diff.stop_early import judge_until_sure
 from verdict.operations.diff.yardstick import Earlier, Past
 from verdict.operations.run import read_labels, relabelled
-from verdict.operations.session import CaseSet, CaseSource, Estimate, Session, Target, cases_of
+from verdict.operations.session import CaseSet, CaseSource, Estimate, Runnable, Session, cases_of
 from verdict.project.references import Reference, Resolved
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
 from verdict.rubrics.changes import changed_parts
@@ -34,8 +34,8 @@ from verdict.skills.versions import skill_changes
 @dataclass
 class Differ:
     session: Session
-    base: Target | Results
-    head: Target | Results
+    base: Runnable | Results
+    head: Runnable | Results
     cases: CaseSet | None
     labels: CaseSource | None = None
     earlier: Earlier | None = None
@@ -65,7 +65,7 @@ class Differ:
                 )
             path = challenge_path(challenge, after)
             earlier = past.challenge(path) if past else None
-            trial = Trial.load(session, path)
+            trial = LoadedChallenge.load(session, path)
             baseline, candidate = trial.targets([before, after])
             return cls(session, baseline, candidate, session.keep(trial.dataset), None, earlier, past)
         if before is None or session.options.get("judge") or session.options.get("command"):
@@ -101,7 +101,7 @@ class Differ:
     @property
     def is_policy_only(self) -> bool:
         keys = {
-            side.plan_key if isinstance(side, Target) else side.stored.plan_key
+            side.plan_key if isinstance(side, Runnable) else side.stored.plan_key
             for side in (self.base, self.head)
         }
         is_skill = any(side.challenge_id for side in self.targets)
@@ -126,8 +126,8 @@ class Differ:
         )
 
     @property
-    def targets(self) -> list[Target]:
-        return [side for side in (self.base, self.head) if isinstance(side, Target)]
+    def targets(self) -> list[Runnable]:
+        return [side for side in (self.base, self.head) if isinstance(side, Runnable)]
 
     def estimate(self) -> Estimate:
         if self.cases is None or self._has_nothing_to_run:
@@ -170,7 +170,7 @@ class Differ:
         # Two equal versions have nothing to hide.
         if not source or self.targets[0].version_id == self.targets[1].version_id:
             return None
-        if isinstance(source, Trial):
+        if isinstance(source, LoadedChallenge):
             sides, dataset = source.targets([each.resolved for each in self.targets]), source.dataset
         else:
             sides, dataset = self.targets, source
@@ -256,13 +256,13 @@ class Differ:
         base, head = self._judged[:] = judge_until_sure(self.session, self.targets, self.cases)
         return base, head
 
-    def _judge(self, targets: Sequence[Target], recorded: Results | None = None) -> list[Results]:
+    def _judge(self, targets: Sequence[Runnable], recorded: Results | None = None) -> list[Results]:
         assert self.cases
         judged = self.session.judge(targets, self.cases, trust_stored=self._replays, recorded=recorded)
         self._judged += judged
         return judged
 
-    def _replay(self, target: Target, recorded: Results | None, *, keep_errors: bool = False) -> Results:
+    def _replay(self, target: Runnable, recorded: Results | None, *, keep_errors: bool = False) -> Results:
         assert self.cases
         if recorded is None:
             return self._judge([target])[0]
@@ -280,7 +280,7 @@ class Differ:
         is_same = (recorded.run.version_id, recorded.stored.dataset) == (target.version_id, self.cases.stored)
         return recorded if is_same and not keep_errors else self.session.derive(recorded, target, self.cases)
 
-    def _recorded(self, target: Target) -> Results | None:
+    def _recorded(self, target: Runnable) -> Results | None:
         """The newest run whose answers the target can read, preferring the side that was named."""
         assert self.cases
         store = self.session.project.store
@@ -294,7 +294,7 @@ class Differ:
         )
         return results_of(store, next(own, fitting[0])) if fitting else None
 
-    def _fits(self, stored: StoredRun, target: Target) -> bool:
+    def _fits(self, stored: StoredRun, target: Runnable) -> bool:
         assert self.cases
         run = stored.run
         return (

@@ -9,7 +9,7 @@ from verdict.cases.case import Case
 from verdict.comparison.runs import Judged
 from verdict.comparison.sequential import StoppingRule, batch_ends, changed_criteria
 from verdict.core.errors import InputError
-from verdict.operations.session import CaseSet, Session, Target
+from verdict.operations.session import CaseSet, Runnable, Session
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.measures import fold
 from verdict.rubrics.schema import OVERALL
@@ -19,7 +19,7 @@ from verdict.runs.runner import Job
 SEEN_OF_EACH = 30
 
 
-def judge_until_sure(session: Session, targets: Sequence[Target], cases: CaseSet) -> list[Results]:
+def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseSet) -> list[Results]:
     base, head = targets
     changed = changed_criteria(base.plan, head.plan, cases.labelled)
     if not changed:

@@ -15,7 +15,7 @@ from verdict.cases.dataset import CASE_FILE_SUFFIXES, Dataset
 from verdict.comparison.diff import Yardstick
 from verdict.core import git
 from verdict.core.errors import InputError
-from verdict.operations.challenges import Trial
+from verdict.operations.challenges import LoadedChallenge
 from verdict.operations.session import Session
 from verdict.project.git import BaseBranch
 from verdict.project.settings import SETTINGS_FILE
@@ -24,12 +24,12 @@ from verdict.rubrics.measures import fold
 from verdict.rubrics.plan import Plan
 from verdict.skills.commands import programs_of
 
-T = TypeVar("T", Dataset, Trial)
+T = TypeVar("T", Dataset, LoadedChallenge)
 
 
 class Earlier(NamedTuple):
     edits: Yardstick
-    source: Dataset | Trial | None
+    source: Dataset | LoadedChallenge | None
     """None where it could not be read."""
 
     @property
@@ -60,13 +60,15 @@ class Past:
         return Earlier(edits, before) if edits.removed or edits.rewritten or before.size < now.size else None
 
     def challenge(self, path: Path) -> Earlier | None:
-        def read(file: Path, past: Path | None = None) -> Trial:
-            return Trial.load(self._quiet, file, past=past)
+        def read(file: Path, past: Path | None = None) -> LoadedChallenge:
+            return LoadedChallenge.load(self._quiet, file, past=past)
 
         now = read(path)
         programs = programs_of(now.challenge.conditions.command or "", now.folder)
         now.dataset.files |= programs
-        if not isinstance(before := self._find(path, now.dataset, read, lambda trial: trial.dataset), Trial):
+        if not isinstance(
+            before := self._find(path, now.dataset, read, lambda trial: trial.dataset), LoadedChallenge
+        ):
             return before
         old, new = before.challenge, now.challenge
         edits = self._case_edits(before.dataset, now.dataset)

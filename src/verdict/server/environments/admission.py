@@ -19,34 +19,34 @@ LEAST_SHARE = 0.95
 """Of the labelled cases that admitted the running version."""
 
 
-class Evidence(NamedTuple):
+class Admission(NamedTuple):
     refusal: str | None
     """Why the version may not run there, with the command that would mend that."""
     record: CaseFileRecord | None = None
     """What the version after it will be held to."""
 
 
-def weigh_evidence(call: Call, environment: Row, name: str, version_id: str) -> Evidence:
+def weigh_evidence(call: Call, environment: Row, name: str, version_id: str) -> Admission:
     if kind_of(version_id) == "skill":
-        return Evidence(_missing_release(call, version_id))
+        return Admission(_missing_release(call, version_id))
     if (running := last_version(call, environment, name)) is None:
         return _first_run(call, environment, name, version_id)
     record = record_for(call, environment, name, running)
     if running == version_id:
-        return Evidence(None, record)
+        return Admission(None, record)
     whole = list(filter(_counts, reports_of(call, environment.project, version_id, running)))
     latest = _latest_by_file(whole)
     command = f"verdict diff --base {name}@{running} --head {name}@{version_id} -d {{}} --report"
     for file, report in latest.items():
         if flaw := next(_flaws(report), None):
-            return Evidence(
+            return Admission(
                 f"The latest comparison on {file} {flaw}. Run: {command.format(shlex.quote(file))}", record
             )
     # A report that did not look back cannot overturn one that did.
     for file, report in _latest_by_file([each for each in whole if _findings(each) is not None]).items():
         if _findings(report):
             again = f"{command.format(shlex.quote(file))} --yardstick COMMIT --accept"
-            return Evidence(
+            return Admission(
                 f"It failed on {file} as an earlier commit had it. If that is meant, run: {again}", record
             )
     if not latest or (record and record.case_file not in latest):
@@ -54,7 +54,7 @@ def weigh_evidence(call: Call, environment: Row, name: str, version_id: str) -> 
             f"on {record.case_file}, which admitted that" if record else "on a whole file of labelled cases"
         )
         again = command.format(shlex.quote(record.case_file) if record else "CASES")
-        return Evidence(
+        return Admission(
             f"It needs a comparison with what it runs {file}, and none was reported. Run: {again}", record
         )
     # With no record, a file that has shrunk since this pair was first compared on it is as thin.
@@ -62,8 +62,8 @@ def weigh_evidence(call: Call, environment: Row, name: str, version_id: str) -> 
     report = latest.get(held_to.case_file) or max(latest.values(), key=_size)
     if thin := next(_shortfalls(report, held_to), None):
         rename = f"verdict env cases {name} {shlex.quote(held_to.case_file)} --env {environment.name}"
-        return Evidence(f"{thin}. Restore them and report again, or have an admin run: {rename}", record)
-    return Evidence(None, record_of(call, report))
+        return Admission(f"{thin}. Restore them and report again, or have an admin run: {rename}", record)
+    return Admission(None, record_of(call, report))
 
 
 def last_version(call: Call, environment: Row, name: str) -> str | None:
@@ -114,20 +114,20 @@ def _missing_release(call: Call, version_id: str) -> str | None:
     return f"{version_id} {state}. Run: verdict skill test DIR --challenge NAME, then verdict release create DECISION"
 
 
-def _first_run(call: Call, environment: Row, name: str, version_id: str) -> Evidence:
+def _first_run(call: Call, environment: Row, name: str, version_id: str) -> Admission:
     reported = reports_of(call, environment.project, version_id)
     runs = [msgspec.structs.replace(each, comparison=None) for each in reported if not each.run.filtered]
     latest = _latest_by_file(runs)
     command = f"verdict run -r {name}@{version_id} -d {{}} --report"
     for file, report in latest.items():
         if flaw := next(_flaws(report), None):
-            return Evidence(f"The latest run on {file} {flaw}. Run: {command.format(shlex.quote(file))}")
+            return Admission(f"The latest run on {file} {flaw}. Run: {command.format(shlex.quote(file))}")
     if not latest:
-        return Evidence(
+        return Admission(
             f"No run of {version_id} on a whole case file was reported. Run: {command.format('CASES')}"
         )
     largest = max(latest.values(), key=_size)
-    return Evidence(None, record_of(call, largest) if _size(largest) else None)
+    return Admission(None, record_of(call, largest) if _size(largest) else None)
 
 
 def _latest_by_file(reports: list[Report]) -> dict[str, Report]:

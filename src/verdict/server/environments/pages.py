@@ -8,7 +8,7 @@ from verdict.server.browsing import Pages, Visit, redirect
 from verdict.server.environments import catalog, promotions
 from verdict.server.versions import projects, reports, storage
 from verdict.server.versions.tables import uploads
-from verdict.skills.versions import changes_between, thaw_version
+from verdict.skills.versions import changes_between, decode_version
 from verdict.wire.environments import Promotion, Rollback, Wish
 
 page = Pages()
@@ -64,7 +64,7 @@ def versions(visit: Visit) -> Response[str]:
 def version(visit: Visit) -> Response[str]:
     call, project, name = visit.call, visit.path["project"], visit.path["name"]
     info = projects.read_version(call, project, name, visit.path["version"])
-    content = thaw_version(info.version_id, info.document or "")
+    content = decode_version(info.version_id, info.document or "")
     subject = storage.find_subject(call, projects.find_project(call, project).number, name)
     is_older = uploads.c.number < storage.find_upload(call, subject, info.version_id).number
     earlier = call.first(uploads, subject=subject.number, version_id=info.parent_id) or call.first(

@@ -8,7 +8,7 @@ from verdict.core.ids import timestamp
 from verdict.core.text import quoted
 from verdict.server.calls import Call, Row, conflict, invalid, not_found
 from verdict.server.environments.admission import (
-    Evidence,
+    Admission,
     keep_record,
     last_version,
     weigh_evidence,
@@ -67,7 +67,7 @@ def promote(call: Call, project: str, environment: str, data: Promotion) -> list
     made = []
     for move in moves:
         _require_uploaded(call, row, move.name, move.to)
-        refusal, record = weigh_evidence(call, row, move.name, move.to) if row.protected else Evidence(None)
+        refusal, record = weigh_evidence(call, row, move.name, move.to) if row.protected else Admission(None)
         if refusal and not data.override:
             raise conflict(
                 "evidence_required",
@@ -194,7 +194,7 @@ def _require_unmoved(call: Call, environment: Row, expected: Mapping[str, str | 
 
 
 def _is_uploaded(call: Call, environment: Row, name: str, version_id: str) -> bool:
-    return has_upload(call, call.first(subjects, shelf=environment.project, name=name), version_id)
+    return has_upload(call, call.first(subjects, namespace=environment.project, name=name), version_id)
 
 
 def _require_uploaded(call: Call, environment: Row, name: str, version_id: str) -> None:

@@ -7,7 +7,7 @@ from verdict.server.governance.tables import amendments, findings
 from verdict.server.routing import BUNDLE_BODY, Routes
 from verdict.server.skills.catalog import find_skill
 from verdict.server.versions import storage
-from verdict.skills.bundle import MAIN, edited, thaw_skill
+from verdict.skills.bundle import MAIN, decode_skill, edited
 from verdict.wire.credentials import require_shareable
 from verdict.wire.environments import Upload
 from verdict.wire.governance import Amendment, Binary, NewAmendment
@@ -26,7 +26,7 @@ def create_amendment(call: Call, data: NewAmendment) -> Amendment:
         path: each.base64 if isinstance(each, Binary) else each for path, each in content.files.items()
     }
     with blaming("proposed_content"):
-        base = thaw_skill(storage.document_of(call, data.base_version_id))
+        base = decode_skill(storage.document_of(call, data.base_version_id))
         candidate = edited(
             base, changes | ({} if content.skill_md is None else {MAIN: content.skill_md}), "the candidate"
         )
@@ -35,7 +35,7 @@ def create_amendment(call: Call, data: NewAmendment) -> Amendment:
         raise invalid("proposed_content", "it does not differ from the base")
     if not storage.has_upload(call, skill, candidate.id):
         upload = Upload(skill.name, candidate.id, candidate.document, base.id, data.rationale[:2000])
-        storage.shelve(call, storage.CATALOG, upload, skill.description, is_aside=True)
+        storage.add_version(call, storage.CATALOG, upload, skill.description, is_aside=True)
     amendment = Amendment(
         random_id("amendment"),
         skill.id,

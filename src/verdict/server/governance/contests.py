@@ -10,14 +10,14 @@ from verdict.server.calls import Call, Row, conflict
 from verdict.server.governance.saved_cases import SavedCases
 from verdict.server.governance.tables import comparisons, decisions
 from verdict.server.versions.storage import document_of
-from verdict.skills.bundle import edited, is_in_evals, thaw_skill
+from verdict.skills.bundle import decode_skill, edited, is_in_evals
 from verdict.wire.governance import Amendment, Comparison, DecisionRecord
 
 
 def contest_of(call: Call, amendment: Amendment, challenge_version_id: str) -> str:
     """What the agent gets on each side, and what it is judged by. Another seed, limit or note in evals/ is the same try."""
     skills = (
-        thaw_skill(document_of(call, each))
+        decode_skill(document_of(call, each))
         for each in (amendment.base_version_id, amendment.candidate_version_id)
     )
     sides = (

@@ -111,7 +111,7 @@ def _require_readable(
     call: Call, challenge: str | None, typed: Mapping[str, Value], *, are_new_values: bool
 ) -> None:
     """Against its challenge, or with none named, against those that read all its names."""
-    names = [challenge] if challenge else [row.name for row in call.all(subjects, shelf=CHALLENGES)]
+    names = [challenge] if challenge else [row.name for row in call.all(subjects, namespace=CHALLENGES)]
     versions = [read_challenge(call, name).environment_version_id for name in names] if typed else []
     read = [expected_values(call, each, cases_of(call, each).values()) for each in versions]
     fitting = [each for each in read if typed.keys() <= each.keys()]

@@ -12,7 +12,7 @@ from verdict.server.governance import amendments, comparisons, decisions, findin
 from verdict.server.skills import catalog
 from verdict.server.sweeps.challenges import list_challenges
 from verdict.server.sweeps.pages import worst_details
-from verdict.skills.bundle import MAIN, Skill, thaw_skill
+from verdict.skills.bundle import MAIN, Skill, decode_skill
 from verdict.wire.governance import (
     Comparison,
     Correction,
@@ -174,4 +174,4 @@ def _expected(visit: Visit) -> dict[str, Any]:
 def _current(call: Call, info: SkillInfo) -> Skill:
     """What is released, else the latest that was published."""
     version = catalog.read_skill_version(call, info.skill_id, info.released_version_id or info.version_id)
-    return thaw_skill(version.document or "")
+    return decode_skill(version.document or "")

@@ -63,7 +63,7 @@ class SavedCases:
     def __init__(self, call: Call, skill_id: str, version_id: str) -> None:
         self.own = cases_of(call, version_id)
         held_by = (
-            call.rows(subjects, shelf=CHALLENGES).join(uploads).where(uploads.c.version_id == version_id)
+            call.rows(subjects, namespace=CHALLENGES).join(uploads).where(uploads.c.version_id == version_id)
         )
         challenges = {row.name for row in call.db.execute(held_by)}
         every = (saved_now(call, row) for row in call.all(findings, skill_id=skill_id))

@@ -9,7 +9,7 @@ from verdict.server.hub import routes
 from verdict.server.hub.tables import publications
 from verdict.server.routing import public_limit
 from verdict.skills.bundle import Skill
-from verdict.skills.versions import thaw_version
+from verdict.skills.versions import decode_version
 
 page = Pages()
 
@@ -25,7 +25,7 @@ def card(visit: Visit) -> Response[str]:
     call, owner = visit.call, visit.path["owner"]
     slug, _, version_id = visit.path["name"].partition("@")
     shown = routes.read_card(call, owner, slug, version_id or None)
-    version = thaw_version(shown.version_id, shown.document)
+    version = decode_version(shown.version_id, shown.document)
     return visit.page(
         "card",
         card=shown,

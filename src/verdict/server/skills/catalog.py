@@ -27,7 +27,7 @@ def publish_skill(call: Call, data: NewSkillVersion) -> SkillInfo:
     if not isinstance(skill, Skill):
         raise invalid("version_id", "must be a skill's")
     upload = Upload(skill.name, skill.id, skill.document, data.parent_id, data.note)
-    return skill_info(call, storage.shelve(call, storage.CATALOG, upload, skill.description))
+    return skill_info(call, storage.add_version(call, storage.CATALOG, upload, skill.description))
 
 
 @api("GET /skills", "read:skills")
@@ -35,7 +35,7 @@ def list_skills(call: Call, q: str = "", cursor: Cursor = None) -> Page[SkillInf
     words = sa.func.lower(subjects.c.name + " " + subjects.c.description)
     has_words = [words.contains(word, autoescape=True) for word in q.lower()[:200].split()[:8]]
     return call.page(
-        call.rows(subjects, *has_words, shelf=storage.CATALOG), cursor, lambda row: skill_info(call, row)
+        call.rows(subjects, *has_words, namespace=storage.CATALOG), cursor, lambda row: skill_info(call, row)
     )
 
 

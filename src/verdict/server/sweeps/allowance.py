@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from verdict.core.errors import InputError
 from verdict.judges.access import Access
 from verdict.judges.local import DEFAULT_MODEL
-from verdict.judges.pool import Roster
+from verdict.judges.pool import JudgePool
 from verdict.rubrics.judges import HumanJudge
 from verdict.rubrics.schema import Check, Criterion, Rubric, members
 
@@ -29,12 +29,12 @@ def require_allowed_model(name: str) -> None:
 
 
 def require_allowed_evaluator(evaluator: Rubric) -> None:
-    roster = Roster(Access())
+    pool = JudgePool(Access())
     items: list[Check | Criterion] = [*evaluator.checks, *evaluator.criteria]
     for spec in (each for item in items for each in members(evaluator.judges_of(item))):
         if isinstance(spec, HumanJudge) or spec.api_key_env:
             raise InputError("a hosted evaluator uses the operator's keys; remove `apiKeyEnv`")
-        judge = roster.judge(spec)
+        judge = pool.judge(spec)
         if judge.name == "mock":
             raise InputError("a mock judge's answers are made up, and cannot be evidence for a release")
         if judge.is_model and not judge.name.startswith("http:"):

@@ -7,14 +7,14 @@ from verdict.cases.case import Case, inputs_text
 from verdict.cases.checking import CaseChecker
 from verdict.cases.dataset import collect_cases, decode_case
 from verdict.rubrics.plan import Plan
-from verdict.rubrics.versions import thaw
+from verdict.rubrics.versions import decode_rubric
 from verdict.server.calls import Call, Cursor, Row, blaming, invalid, not_found
 from verdict.server.routing import BUNDLE_BODY, Routes
 from verdict.server.sweeps.allowance import require_allowed_evaluator
 from verdict.server.sweeps.tables import challenge_cases
 from verdict.server.versions import storage
 from verdict.server.versions.tables import subjects, uploads
-from verdict.skills.challenge import Challenge, freeze_challenge, thaw_challenge
+from verdict.skills.challenge import Challenge, decode_challenge, freeze_challenge
 from verdict.wire.base import Page
 from verdict.wire.credentials import require_no_credential
 from verdict.wire.environments import Upload
@@ -30,7 +30,7 @@ def push_challenge(call: Call, data: NewChallenge) -> ChallengeInfo:
             "conditions.command", "the server runs models, never a command", "Give the challenge a `model`."
         )
     with blaming("evaluator"):
-        evaluator = thaw(data.evaluator, "it").rubric
+        evaluator = decode_rubric(data.evaluator, "it").rubric
         require_no_credential(data.evaluator, "it")
     with blaming("cases"):
         plans = [Plan(evaluator)]
@@ -53,7 +53,7 @@ def push_challenge(call: Call, data: NewChallenge) -> ChallengeInfo:
         call.db.execute(challenge_cases.insert(), rows)
     return _info(
         call,
-        storage.shelve(
+        storage.add_version(
             call, storage.CHALLENGES, Upload(data.name, challenge.id, challenge.document), data.description
         ),
     )
@@ -61,7 +61,7 @@ def push_challenge(call: Call, data: NewChallenge) -> ChallengeInfo:
 
 @api("GET /challenges", "read:runs")
 def list_challenges(call: Call, cursor: Cursor = None) -> Page[ChallengeInfo]:
-    return call.page(call.rows(subjects, shelf=storage.CHALLENGES), cursor, lambda row: _info(call, row))
+    return call.page(call.rows(subjects, namespace=storage.CHALLENGES), cursor, lambda row: _info(call, row))
 
 
 @api("GET /challenges/{challenge}", "read:runs", "write:runs")
@@ -91,14 +91,14 @@ def subject_holding(call: Call, version_id: str, kind: str) -> Row:
         .where(uploads.c.workspace == call.workspace, uploads.c.version_id == version_id)
     )
     if (
-        row := call.db.execute(query.order_by(subjects.c.shelf, uploads.c.number.desc()).limit(1)).first()
+        row := call.db.execute(query.order_by(subjects.c.namespace, uploads.c.number.desc()).limit(1)).first()
     ) is None:
         raise not_found(f"{kind} version", version_id)
     return row
 
 
 def challenge_of(call: Call, version_id: str) -> Challenge:
-    return thaw_challenge(storage.document_of(call, version_id))
+    return decode_challenge(storage.document_of(call, version_id))
 
 
 def cases_of(call: Call, version_id: str) -> dict[str, Case]:

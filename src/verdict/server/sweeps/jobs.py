@@ -14,7 +14,7 @@ from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Site, number_setting
 from verdict.server.governance.rounds import start_next_rounds
 from verdict.server.sweeps.tables import rollouts, workers
-from verdict.server.sweeps.worker import Performer
+from verdict.server.sweeps.worker import RolloutWorker
 
 QUEUE = WORKFLOW = "rollout"
 JOBS_VERSION = "1"
@@ -33,7 +33,7 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     database, serializer = site.database, DBOSPortableJSONSerializer()
     # On SQLite a restart finds its own unfinished jobs by this id. On PostgreSQL the other workers do.
     worker_id = "embedded" if database.is_sqlite else random_id("worker")
-    performer, engine, stopped = Performer(database), database.jobs_engine(), threading.Event()
+    worker, engine, stopped = RolloutWorker(database), database.jobs_engine(), threading.Event()
     round_may_have_ended = threading.Event()
     retention = number_setting("VERDICT_TRACE_DAYS", 30) * 24 * 3600
     DBOS(
@@ -51,9 +51,9 @@ def running_jobs(site: Site, concurrency: int) -> Iterator[None]:
     )
 
     @DBOS.workflow(name=WORKFLOW)
-    def perform(rollout_id: str, sweep: int) -> None:
+    def run(rollout_id: str, sweep: int) -> None:
         try:
-            if performer.perform(rollout_id, sweep):
+            if worker.run(rollout_id, sweep):
                 round_may_have_ended.set()
         finally:
             DBOS.wake_queue(QUEUE)

@@ -17,7 +17,7 @@ from verdict.server.calls import Call, Row
 from verdict.server.routing import Routes
 from verdict.server.sweeps.tables import rollouts
 from verdict.server.versions.storage import document_of
-from verdict.skills.challenge import thaw_challenge
+from verdict.skills.challenge import decode_challenge
 from verdict.skills.challenge_files import is_statement
 from verdict.skills.scoring import RolloutScorer
 from verdict.wire.sweeps import Rewards, Rollout, RolloutStatus, RolloutSummary, TraceEvent
@@ -97,4 +97,4 @@ def _has_ended(row: Row) -> bool:
 
 @lru_cache(maxsize=64)
 def _scorer(document: str) -> RolloutScorer:
-    return RolloutScorer(thaw_challenge(document).evaluator)
+    return RolloutScorer(decode_challenge(document).evaluator)

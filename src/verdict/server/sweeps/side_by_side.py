@@ -14,7 +14,7 @@ from verdict.server.calls import Call, Row
 from verdict.server.sweeps.challenges import challenge_of
 from verdict.server.sweeps.rollouts import scorer_of, verdict_of
 from verdict.server.versions.storage import document_of
-from verdict.skills.bundle import thaw_skill
+from verdict.skills.bundle import decode_skill
 from verdict.skills.versions import skill_changes
 
 
@@ -52,7 +52,7 @@ def compare_rollouts(
             endpoints=dict.fromkeys(models, ""),
         )
         sides.append(Side(run, scorer.plan, judged[-1]))
-    skills = (thaw_skill(document_of(call, side.run.version_id)) for side in sides)
+    skills = (decode_skill(document_of(call, side.run.version_id)) for side in sides)
     least = challenge_of(call, candidate[0].challenge_version_id).conditions.repeats
     diff, evidence = compare_skills(sides[0], sides[1], skill_changes(*skills), least)
     review = Review(diff, (sides[0].plan, sides[1].plan), lambda side, position: judged[side][position])

@@ -225,7 +225,7 @@ def _require_runnable(conditions: Conditions, *, is_only_worker: bool) -> None:
     try:
         # On PostgreSQL the keys may be with the workers alone.
         if is_only_worker:
-            ModelAgent(conditions, Access()).caller.endpoint.key()
+            ModelAgent(conditions, Access()).poster.endpoint.key()
     except Unavailable:
         raise InputError(f"this server has no key for {conditions.model}") from None
 

@@ -20,11 +20,11 @@ from verdict.core.errors import VerdictError
 from verdict.core.ids import timestamp
 from verdict.engine.agents import ModelAgent
 from verdict.engine.meter import Meter
-from verdict.engine.requests import Request
+from verdict.engine.requests import JudgeRequest
 from verdict.engine.rollout import RolloutEngine
 from verdict.judges.access import Access
-from verdict.judges.base import Evidence, attempt_started
-from verdict.judges.pool import Roster
+from verdict.judges.base import Material, attempt_started
+from verdict.judges.pool import JudgePool
 from verdict.rubrics.answers import Answer, Failure, Outcome
 from verdict.server.calls import Row
 from verdict.server.database import Database
@@ -32,8 +32,8 @@ from verdict.server.sweeps.allowance import require_allowed_evaluator, require_a
 from verdict.server.sweeps.rollouts import decode_outcomes
 from verdict.server.sweeps.tables import rollouts
 from verdict.server.versions.tables import versions
-from verdict.skills.bundle import thaw_skill
-from verdict.skills.challenge import thaw_challenge
+from verdict.skills.bundle import decode_skill
+from verdict.skills.challenge import decode_challenge
 from verdict.skills.scoring import RolloutScorer
 from verdict.wire.sweeps import FINISHED, TraceEvent
 
@@ -63,14 +63,14 @@ class _SetUp(NamedTuple):
     has_judges: bool
 
 
-class Performer:
+class RolloutWorker:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._access = Access()
         self._set_up = lru_cache(maxsize=16)(self._load)
         self._warm_sweeps: set[int] = set()
 
-    def perform(self, rollout_id: str, sweep: int) -> bool:
+    def run(self, rollout_id: str, sweep: int) -> bool:
         """Returns whether this call finished a rollout of a comparison."""
         # `claimed` lasts while a skill and its challenge load. Once they have, it is not worth a write.
         claim = {"rollout": rollout_id, "first": "running" if sweep in self._warm_sweeps else "claimed"}
@@ -143,18 +143,18 @@ class Performer:
             versions.c.workspace == workspace, versions.c.id.in_([skill_id, challenge_id])
         )
         documents = self._write(lambda db: {row.id: row.document for row in db.execute(query)})
-        challenge = thaw_challenge(documents[challenge_id])
+        challenge = decode_challenge(documents[challenge_id])
         require_allowed_model(model)
         require_allowed_evaluator(challenge.evaluator)
         conditions = challenge.conditions.on_model(model, seed=seed, max_tokens=max_tokens)
-        # A roster of its own, because a challenge's prices must not reach another's judges.
-        agent, roster = ModelAgent(conditions, self._access), Roster(self._access)
+        # A pool of its own, because a challenge's prices must not reach another's judges.
+        agent, pool = ModelAgent(conditions, self._access), JudgePool(self._access)
         engine = RolloutEngine(
             agent,
-            thaw_skill(documents[skill_id]),
+            decode_skill(documents[skill_id]),
             conditions.repeats,
             RolloutScorer(challenge.evaluator),
-            roster,
+            pool,
         )
         for judge in engine.judges:
             loop.wait(judge.start())
@@ -179,10 +179,10 @@ class _Tracer:
         self._events = msgspec.json.decode(row.trace or "[]", type=list[TraceEvent])
         self.started_at: str | None = row.started_at
 
-    async def call(self, request: Request, evidence: Evidence) -> Sequence[Outcome]:
+    async def call(self, request: JudgeRequest, material: Material) -> Sequence[Outcome]:
         judge, meter = request.judge, Meter()
         attempt_started.set(time.time())
-        reply = await request.send(evidence)
+        reply = await request.send(material)
         meter.record(judge, reply)
         usage, started = meter.usage(), attempt_started.get()
         self.started_at = self.started_at or timestamp(started)

@@ -47,7 +47,7 @@ def delete_project(call: Call, project: str) -> None:
         raise conflict(
             "in_use", f"`{project}` is still running in {running}", "Delete its environments first."
         )
-    is_ours = subjects.c.workspace == call.workspace, subjects.c.shelf == row.number
+    is_ours = subjects.c.workspace == call.workspace, subjects.c.namespace == row.number
     version_ids = list(call.db.scalars(sa.select(uploads.c.version_id).join(subjects).where(*is_ours)))
     call.db.execute(subjects.delete().where(*is_ours))
     call.delete(projects, row)
@@ -56,16 +56,16 @@ def delete_project(call: Call, project: str) -> None:
 
 @api("POST /projects/{project}/versions", *WRITE.values(), status=201, max_body=BUNDLE_BODY, activity="push")
 def upload_version(call: Call, project: str, data: Upload) -> VersionInfo:
-    shelf = find_project(call, project).number
+    namespace = find_project(call, project).number
     call.caller.require(WRITE.get(kind_of(data.version_id), "admin"))
-    subject = storage.shelve_upload(call, shelf, data)
+    subject = storage.add_upload(call, namespace, data)
     return storage.described(subject, storage.find_upload(call, subject, data.version_id))
 
 
 @api("GET /projects/{project}/names", *READ.values())
 def list_names(call: Call, project: str, cursor: Cursor = None) -> Page[Subject]:
     kinds = [kind for kind, scope in READ.items() if call.caller.may(scope)]
-    query = call.rows(subjects, subjects.c.kind.in_(kinds), shelf=find_project(call, project).number)
+    query = call.rows(subjects, subjects.c.kind.in_(kinds), namespace=find_project(call, project).number)
     return call.page(query, cursor, storage.subject_info)
 
 

@@ -22,12 +22,12 @@ def add_report(call: Call, project: str, data: NewReport) -> Report:
     number, run = find_project(call, project).number, data.run
     if kind_of(run.version_id) != "rubric":
         raise invalid("run.version_id", "only a rubric's runs are reported")
-    subject = call.first(subjects, shelf=number, name=data.name)
+    subject = call.first(subjects, namespace=number, name=data.name)
     if not storage.has_upload(call, subject, run.version_id):
         if data.document is None:
             raise not_found("version", f"{data.name}@{run.version_id}")
         parent_id = data.comparison.base.version_id if data.comparison else None
-        storage.shelve_upload(
+        storage.add_upload(
             call,
             number,
             Upload(data.name, run.version_id, data.document, parent_id),

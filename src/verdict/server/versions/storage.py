@@ -6,7 +6,7 @@ from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, blaming, conflict, invalid, not_found
 from verdict.server.versions.tables import subjects, uploads, versions
 from verdict.skills.bundle import Skill
-from verdict.skills.versions import Version, kind_of, thaw_version
+from verdict.skills.versions import Version, decode_version, kind_of
 from verdict.wire.base import Page
 from verdict.wire.credentials import require_shareable
 from verdict.wire.environments import Subject, Upload, VersionInfo
@@ -20,30 +20,37 @@ def verified(version_id: str, document: str) -> Version:
     if kind_of(version_id) == "challenge":
         raise invalid("version_id", "must be a rubric's or a skill's")
     with blaming("document"):
-        version = thaw_version(version_id, document)
+        version = decode_version(version_id, document)
         require_shareable(version, "the upload")
     return version
 
 
-def shelve_upload(call: Call, shelf: int, upload: Upload, *, is_aside: bool = False) -> Row:
+def add_upload(call: Call, namespace: int, upload: Upload, *, is_aside: bool = False) -> Row:
     version = verified(upload.version_id, upload.document)
     description = version.description if isinstance(version, Skill) else version.rubric.name or ""
-    return shelve(
+    return add_version(
         call,
-        shelf,
+        namespace,
         Upload(upload.name, version.id, version.document, upload.parent_id, upload.note),
         description,
         is_aside=is_aside,
     )
 
 
-def shelve(call: Call, shelf: int, upload: Upload, description: str, *, is_aside: bool = False) -> Row:
+def add_version(
+    call: Call, namespace: int, upload: Upload, description: str, *, is_aside: bool = False
+) -> Row:
     """Makes it the subject's latest version, also when it was there before. Returns the subject."""
     kind, description = kind_of(upload.version_id), description.replace("\0", "")[:1024]
-    subject = call.first(subjects, shelf=shelf, name=upload.name)
+    subject = call.first(subjects, namespace=namespace, name=upload.name)
     if subject is None:
         subject = call.insert(
-            subjects, id=random_id(kind), shelf=shelf, name=upload.name, kind=kind, description=description
+            subjects,
+            id=random_id(kind),
+            namespace=namespace,
+            name=upload.name,
+            kind=kind,
+            description=description,
         )
     elif subject.kind != kind:
         raise conflict(
@@ -80,9 +87,11 @@ def drop_unused_documents(call: Call, version_ids: list[str]) -> None:
         call.db.execute(versions.delete().where(versions.c.workspace == call.workspace, is_listed, ~is_used))
 
 
-def find_subject(call: Call, shelf: int, name: str, what: str = "rubric or skill") -> Row:
+def find_subject(call: Call, namespace: int, name: str, what: str = "rubric or skill") -> Row:
     """By its name or its id."""
-    found = call.first(subjects, shelf=shelf, name=name) or call.first(subjects, shelf=shelf, id=name)
+    found = call.first(subjects, namespace=namespace, name=name) or call.first(
+        subjects, namespace=namespace, id=name
+    )
     if found is None:
         raise not_found(what, name)
     return found
@@ -111,7 +120,7 @@ def document_of(call: Call, version_id: str) -> str:
 
 
 def version_of(call: Call, version_id: str) -> Version:
-    return thaw_version(version_id, document_of(call, version_id))
+    return decode_version(version_id, document_of(call, version_id))
 
 
 def list_uploads(call: Call, subject: Row, cursor: int | None) -> Page[VersionInfo]:

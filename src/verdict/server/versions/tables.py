@@ -1,6 +1,6 @@
 import sqlalchemy as sa
 
-from verdict.server.database import flag, integer, owned_by, table, text
+from verdict.server.database import flag, owned_by, table, text
 
 projects = table(
     "projects", text("workspace"), text("name"), text("created_at"), sa.UniqueConstraint("workspace", "name")
@@ -11,16 +11,16 @@ versions = table(
     "versions", text("workspace"), text("id"), text("document"), sa.UniqueConstraint("workspace", "id")
 )
 
-# What versions are versions of. `shelf` is a project's number, or names the catalog or the challenges.
+# What versions are versions of. `namespace` is a project's number, or names the catalog or the challenges.
 subjects = table(
     "subjects",
     text("id", unique=True),
     text("workspace"),
-    integer("shelf"),
+    sa.Column("shelf", sa.BigInteger, nullable=False, key="namespace"),
     text("name"),
     text("kind"),
     text("description"),
-    sa.UniqueConstraint("workspace", "shelf", "name"),
+    sa.UniqueConstraint("workspace", "namespace", "name"),
 )
 
 uploads = table(
