@@ -7,19 +7,14 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.output import say
-from verdict.client.connection import path
 from verdict.core.ids import random_id
 from verdict.project.remote import Remote
-from verdict.project.remote_versions import read_environment, running_version
+from verdict.project.remote_versions import running_version
 from verdict.views.terminal_server import history_lines, plain_table
 from verdict.wire.environments import (
-    CaseFileRecord,
-    EnvironmentInfo,
     NamedCaseFile,
     NewEnvironment,
     NewProject,
-    PointerChange,
-    ProjectInfo,
     Removal,
 )
 
@@ -36,7 +31,7 @@ def project() -> None:
 def create_project(remote: Remote, name: str, as_json: bool) -> None:
     """Make a project. Put `project: NAME` in verdict.yaml to use it."""
     shared.show_either(
-        as_json, remote.server.post("/projects", NewProject(name), ProjectInfo), f"Created the project {name}"
+        as_json, remote.server.projects.create(NewProject(name)), f"Created the project {name}"
     )
 
 
@@ -45,7 +40,7 @@ def create_project(remote: Remote, name: str, as_json: bool) -> None:
 @shared.with_remote(in_project=False)
 def list_projects(remote: Remote, as_json: bool) -> None:
     """The workspace's projects."""
-    found = list(remote.server.pages("/projects", ProjectInfo))
+    found = list(remote.server.projects.all())
     shared.show_either(
         as_json,
         {"projects": found},
@@ -60,7 +55,7 @@ def list_projects(remote: Remote, as_json: bool) -> None:
 def delete_project(remote: Remote, name: str, yes: bool) -> None:
     """Delete a project with its versions, reports and history. It must run nothing."""
     shared.confirm(f"Delete {name} with all its versions and history?", yes)
-    remote.server.delete(path("projects", name))
+    remote.server.projects.delete(name)
     say(f"Deleted the project {name}")
 
 
@@ -76,7 +71,7 @@ def env() -> None:
 @shared.with_remote()
 def create_environment(remote: Remote, name: str, protected: bool, as_json: bool) -> None:
     """Make an environment."""
-    made = remote.server.post(remote.route("environments"), NewEnvironment(name, protected), EnvironmentInfo)
+    made = remote.project.create_environment(NewEnvironment(name, protected))
     shared.show_either(as_json, made, f"Created the {'protected ' * protected}environment {name}")
 
 
@@ -85,7 +80,7 @@ def create_environment(remote: Remote, name: str, protected: bool, as_json: bool
 @shared.with_remote()
 def list_environments(remote: Remote, as_json: bool) -> None:
     """The project's environments."""
-    found = list(remote.server.pages(remote.route("environments"), EnvironmentInfo))[::-1]
+    found = list(remote.project.environments())[::-1]
     rows = ([each.name, "protected" * each.protected, ", ".join(each.pointers)] for each in found)
     shared.show_either(as_json, {"environments": found}, plain_table(rows, "environment", "", "runs"))
 
@@ -96,7 +91,7 @@ def list_environments(remote: Remote, as_json: bool) -> None:
 @shared.with_remote()
 def show_environment(remote: Remote, name: str, as_json: bool) -> None:
     """What an environment runs."""
-    info = read_environment(remote, name)
+    info = remote.project.environment(name).info()
     lines = plain_table([each, version, info.since[each]] for each, version in info.pointers.items())
     shared.show_either(as_json, info, lines if info.pointers else f"{name} runs nothing yet")
 
@@ -109,12 +104,7 @@ def show_environment(remote: Remote, name: str, as_json: bool) -> None:
 @shared.with_remote()
 def history(remote: Remote, name: str | None, environment: str | None, limit: int, as_json: bool) -> None:
     """Who changed what, when and why; newest first. NAME keeps to one rubric or skill."""
-    changes = list(
-        islice(
-            remote.server.pages(remote.route("history"), PointerChange, environment=environment, name=name),
-            limit,
-        )
-    )
+    changes = list(islice(remote.project.history(environment, name), limit))
     shared.show_either(as_json, {"changes": changes}, history_lines(changes))
 
 
@@ -126,13 +116,12 @@ def history(remote: Remote, name: str | None, environment: str | None, limit: in
 @shared.with_remote()
 def unset(remote: Remote, name: str, environment: str, remark: str | None, yes: bool) -> None:
     """Stop an environment running a rubric or skill. `rollback` undoes it."""
-    removal = Removal(random_id("request"), name, running_version(remote, name, environment), remark)
+    changed = remote.project.environment(environment)
+    removal = Removal(random_id("request"), name, running_version(changed, name), remark)
     shared.confirm(
         f"Stop running {name} ({removal.expected}) in {environment}?", yes, only_on_a_terminal=True
     )
-    remote.server.post(
-        remote.route("environments", environment, "removals"), removal, list[PointerChange], repeatable=True
-    )
+    changed.unset(removal)
     say(f"{environment} no longer runs {name}")
 
 
@@ -144,9 +133,7 @@ def unset(remote: Remote, name: str, environment: str, remark: str | None, yes: 
 def name_case_file(remote: Remote, name: str, file: Path, environment: str) -> None:
     """As an admin, name the case file on which NAME's next version must be compared."""
     body = NamedCaseFile(remote.local.known_as(file))
-    remote.server.post(
-        remote.route("environments", environment, "case-files", name), body, CaseFileRecord, repeatable=True
-    )
+    remote.project.environment(environment).name_case_file(name, body)
     say(f"{environment} now needs the next version of {name} compared on {body.case_file}")
 
 
@@ -157,5 +144,5 @@ def name_case_file(remote: Remote, name: str, file: Path, environment: str) -> N
 def delete_environment(remote: Remote, name: str, yes: bool) -> None:
     """Delete an environment. Its history stays."""
     shared.confirm(f"Delete the environment {name}?", yes)
-    remote.server.delete(remote.route("environments", name))
+    remote.project.environment(name).delete()
     say(f"Deleted the environment {name}")

@@ -8,10 +8,9 @@ import click
 from verdict.cli import options as shared
 from verdict.cli.accounts import login
 from verdict.cli.output import say, show, show_json
-from verdict.client.connection import path
-from verdict.core.text import is_prefix, one_line
+from verdict.core.text import one_line
 from verdict.project.remote import Remote
-from verdict.team.hub import draft_card
+from verdict.team.hub import draft_card, find_publication
 from verdict.views.terminal_server import card_lines, plain_table
 from verdict.wire.hub import Approved, Draft, Preview, Publication
 
@@ -55,20 +54,14 @@ def publish(
 def preview_and_publish(
     remote: Remote, draft: Draft, *, dry_run: bool, yes: bool, as_json: bool
 ) -> Preview | Publication:
-    preview = remote.server.post("/hub/previews", draft, Preview, repeatable=True)
+    preview = remote.server.hub.preview(draft)
     show(card_lines(preview.card), err=as_json)
     if dry_run:
         return preview
     shared.confirm("Publish this for anyone to read?", yes)
-    published = remote.server.post(
-        "/hub/publications", Approved(draft, preview.digest), Publication, repeatable=True
-    )
-    show(
-        one_line(
-            f"\nPublished {published.publication_id}: {remote.server.url}/hub/{published.owner}/{published.slug}"
-        ),
-        err=as_json,
-    )
+    published = remote.server.hub.publish(Approved(draft, preview.digest))
+    page = remote.server.hub.page_of(published)
+    show(one_line(f"\nPublished {published.publication_id}: {page}"), err=as_json)
     return published
 
 
@@ -78,14 +71,9 @@ def preview_and_publish(
 @shared.with_remote(in_project=False)
 def withdraw(remote: Remote, publication_id: str, yes: bool) -> None:
     """Take a publication (pub_…) off the hub. Copies that were pulled stay with their holders."""
-    own = [
-        each.publication_id
-        for each in remote.server.pages("/hub/publications", Publication)
-        if is_prefix(publication_id, each.publication_id)
-    ]
-    publication_id = own[0] if len(own) == 1 else publication_id
+    publication_id = find_publication(remote.server.hub, publication_id)
     shared.confirm(f"Withdraw {publication_id}?", yes, only_on_a_terminal=True)
-    remote.server.delete(path("hub", "publications", publication_id))
+    remote.server.hub.withdraw(publication_id)
     say(f"Withdrew {publication_id}")
 
 
@@ -99,7 +87,7 @@ def hub() -> None:
 @shared.with_remote(in_project=False)
 def list_publications(remote: Remote, as_json: bool) -> None:
     """Your workspace's publications."""
-    found = list(remote.server.pages("/hub/publications", Publication))
+    found = list(remote.server.hub.publications())
     rows = (
         [each.publication_id, f"hub:{each.ref}", each.license, "withdrawn" if each.withdrawn_at else "public"]
         for each in found

@@ -6,17 +6,16 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.output import note, say, show, show_json
-from verdict.core.errors import GateFailed, InputError, suggest
-from verdict.core.ids import random_id
 from verdict.core.text import one_line
 from verdict.project.references import Resolved, Resolver
 from verdict.project.remote import Remote
-from verdict.project.remote_versions import read_environment
 from verdict.runs.results import open_run
 from verdict.skills.bundle import Skill
-from verdict.team import hub, versions
+from verdict.team import promotions, versions
+from verdict.team.promotions import PromotionPlan, PromotionRequest
+from verdict.team.reports import report_run
 from verdict.views.terminal_server import move_lines
-from verdict.wire.environments import Move, MovePreview, PointerChange, Promotion, Rollback
+from verdict.wire.environments import PointerChange
 
 to_environment = click.option("--env", "environment", required=True, help="The environment to change.")
 
@@ -82,64 +81,21 @@ def promote(
     if source and name:
         raise click.UsageError("With --from, give the names as arguments rather than with --name.")
     resolver = shared.resolver(remote)
-    at_hand = {} if source else versions.promotable(resolver, references, name)
-    pointers = (
-        _running_in(remote, source, references)
-        if source
-        else {key: each.version.id for key, each in at_hand.items()}
+    request = PromotionRequest(environment, references, source, name, remark, override)
+    changes = confirm_promotion(
+        promotions.plan_promotion(request, resolver), resolver, yes=yes, as_json=as_json
     )
-    changes = apply_promotion(resolver, environment, pointers, at_hand, remark, yes=yes, override=override)
-    for key, resolved in at_hand.items():
-        versions.remember_name(resolver, resolved, key, rename=True)
     done = [one_line(f"{environment} now runs {each.name}@{each.to}") for each in changes]
     shared.show_either(as_json, {"changes": changes}, done or "Nothing to change.")
 
 
-def apply_promotion(
-    resolver: Resolver,
-    environment: str,
-    pointers: dict[str, str],
-    at_hand: dict[str, Resolved],
-    remark: str | None,
-    *,
-    yes: bool,
-    override: bool = False,
+def confirm_promotion(
+    plan: PromotionPlan, resolver: Resolver, *, yes: bool, as_json: bool
 ) -> list[PointerChange]:
-    previews = versions.preview_promotion(resolver, environment, pointers, at_hand)
-    show(
-        (line for each in previews for line in move_lines(each)),
-        err=click.get_current_context().params.get("as_json", False),
-    )
-    if not override and (refusal := next(filter(None, (each.refusal for each in previews)), None)):
-        raise GateFailed(
-            f"`{environment}` is protected. {refusal}",
-            hint="An admin can go ahead with --override --note WHY.",
-        )
-    if all(each.from_ == each.to for each in previews):
-        return []
-    shared.confirm(f"Promote to {environment}?", yes)
-    promotion = Promotion(
-        random_id("request"),
-        [Move(each.name, pointers[each.name], each.from_) for each in previews],
-        remark,
-        override,
-    )
-    remote = resolver.remote
-    return remote.server.post(
-        remote.route("environments", environment, "promotions"),
-        promotion,
-        list[PointerChange],
-        repeatable=True,
-    )
-
-
-def _running_in(remote: Remote, source: str, names: tuple[str, ...]) -> dict[str, str]:
-    pointers = read_environment(remote, source).pointers
-    if unknown := [name for name in names if name not in pointers]:
-        raise InputError(f"`{source}` runs nothing called `{unknown[0]}`", hint=suggest(unknown[0], pointers))
-    if not pointers:
-        raise InputError(f"`{source}` runs nothing yet")
-    return {name: pointers[name] for name in names or pointers}
+    show((line for each in plan.previews for line in move_lines(each)), err=as_json)
+    plan.require_admitted()
+    shared.confirm(f"Promote to {plan.request.environment}?", yes or not plan.changes_something)
+    return promotions.promote(plan, resolver)
 
 
 @click.command()
@@ -153,15 +109,11 @@ def rollback(
     remote: Remote, name: str, environment: str, remark: str | None, yes: bool, as_json: bool
 ) -> None:
     """Undo the latest change that is not yet undone. After A, B, C it reaches B, then A."""
-    preview = remote.server.get(
-        remote.route("environments", environment, "rollback-previews", name), MovePreview
-    )
+    changed = remote.project.environment(environment)
+    preview = changed.preview_rollback(name)
     show(move_lines(preview), err=as_json)
     shared.confirm(f"Roll back in {environment}?", yes, only_on_a_terminal=True)
-    body = Rollback(random_id("request"), name, preview.from_, preview.undoes or 0, remark)
-    changes = remote.server.post(
-        remote.route("environments", environment, "rollbacks"), body, list[PointerChange], repeatable=True
-    )
+    changes = promotions.roll_back(changed, name, preview, remark)
     shared.show_either(
         as_json, {"changes": changes}, one_line(f"{environment} now runs {name}@{changes[0].to}")
     )
@@ -190,7 +142,7 @@ def pull(
     """
     resolver = shared.resolver(remote, env)
     resolved = resolver.fetch(reference)
-    show_pulled(resolved, hub.pull(resolver, resolved, to, cases_to, with_cases=not no_cases), as_json)
+    show_pulled(resolved, versions.pull(resolver, resolved, to, cases_to, with_cases=not no_cases), as_json)
 
 
 def show_pulled(resolved: Resolved, written: list[Path], as_json: bool) -> None:
@@ -219,6 +171,4 @@ def show_pulled(resolved: Resolved, written: list[Path], as_json: bool) -> None:
 def report(remote: Remote, run_id: str, name: str | None) -> None:
     """Send a run's numbers to the server. Its cases, inputs and answers stay here."""
     run = open_run(remote.local.store, run_id).recount()
-    note(
-        f"Reported {run.run_id} as {versions.report_run(shared.resolver(remote), run, name)}@{run.version_id}"
-    )
+    note(f"Reported {run.run_id} as {report_run(shared.resolver(remote), run, name)}@{run.version_id}")

@@ -1,32 +1,25 @@
 """`release`."""
 
 import os
-from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
 
 import click
-import msgspec
 
 from verdict.cases.documents import parse_json
 from verdict.cases.records import BadRecord
 from verdict.cli import options as shared
 from verdict.cli.output import note, say
-from verdict.cli.promotions import apply_promotion
-from verdict.cli.skills import from_catalog
-from verdict.client.connection import path
-from verdict.core.errors import InputError, VerdictError
-from verdict.core.files import MB, read_text, replacing, require_absent, write_text
+from verdict.cli.promotions import confirm_promotion
+from verdict.core.errors import InputError
+from verdict.core.files import MB, read_text
 from verdict.core.text import one_line
-from verdict.project.references import Resolved
 from verdict.project.remote import Remote
-from verdict.project.remote_versions import read_environment
+from verdict.team import releases
+from verdict.team.releases import ReleaseRequest
 from verdict.views.terminal_server import plain_table
-from verdict.wire.environments import EnvironmentInfo
-from verdict.wire.governance import DecisionRecord, NewApproval, NewRelease, Release, SigningKeys
+from verdict.wire.governance import NewApproval
 from verdict.wire.lineage import verify_file
-from verdict.wire.sweeps import SkillInfo
 
 releasing_options = shared.bundle(
     click.option("--env", "environment", help="Also make this environment run the released version."),
@@ -47,18 +40,20 @@ def release() -> None:
 @click.argument("given", metavar="DECISION", required=False)
 @click.option("--decision", hidden=True)
 @releasing_options
-def create(remote: Remote, given: str | None, decision: str | None, **options: Any) -> None:
+def create(
+    remote: Remote,
+    given: str | None,
+    decision: str | None,
+    environment: str | None,
+    to: Path | None,
+    remark: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
     """Release the candidate of a decision that is `promote`, or an approved `manual_review`."""
     if not (decision_id := given or decision):
         raise click.UsageError("Name the decision, which `verdict skill test` printed.")
-    record = remote.server.get(path("governance", "decisions", decision_id), DecisionRecord)
-    _release(
-        remote,
-        remote.server.get(path("skills", record.skill_id), SkillInfo),
-        decision_id,
-        "promote",
-        **options,
-    )
+    _release(remote, ReleaseRequest("promote", decision_id, None, environment, to, remark), yes, as_json)
 
 
 @release.command()
@@ -67,71 +62,33 @@ def create(remote: Remote, given: str | None, decision: str | None, **options: A
     "--decision", help="Restore this earlier decision's candidate. By default the running change is undone."
 )
 @releasing_options
-def rollback(remote: Remote, name: str, decision: str | None, **options: Any) -> None:
-    """Sign a release that goes back to an earlier version."""
-    skill = remote.server.get(path("skills", name), SkillInfo)
-    manifests = (
-        each.package.manifest for each in remote.server.pages("/governance/releases", Release, skill=name)
-    )
-    running = (
-        each["decision_id"]
-        for each in manifests
-        if (each["action"], each["version_id"]) == ("promote", skill.released_version_id)
-    )
-    if not (decision := decision or next(running, None)):
-        raise InputError(f"`{skill.name}` runs no released change that could be undone")
-    _release(remote, skill, decision, "rollback", **options)
-
-
-def _release(
+def rollback(
     remote: Remote,
-    skill: SkillInfo,
-    decision_id: str,
-    action: Literal["promote", "rollback"],
-    *,
+    name: str,
+    decision: str | None,
     environment: str | None,
     to: Path | None,
     remark: str | None,
     yes: bool,
     as_json: bool,
 ) -> None:
-    # What could fail afterwards is tried first, because a release cannot be taken back unsigned.
-    require_absent(*filter(None, [to]))
-    if environment:
-        read_environment(remote, environment)
-    shared.confirm(f"Sign this {action} of {skill.name}?", yes, only_on_a_terminal=True)
-    with replacing(to) if to else nullcontext() as file:
-        made = remote.server.post(
-            "/governance/releases", NewRelease(decision_id, skill.release_id, action, remark), Release
-        )
-        if file:
-            file.write(msgspec.json.format(msgspec.json.encode(made.package)).decode() + "\n")
+    """Sign a release that goes back to an earlier version."""
+    _release(remote, ReleaseRequest("rollback", decision, name, environment, to, remark), yes, as_json)
+
+
+def _release(remote: Remote, request: ReleaseRequest, yes: bool, as_json: bool) -> None:
+    plan = releases.plan_release(request, remote)
+    name = plan.skill.name
+    shared.confirm(f"Sign this {request.action} of {name}?", yes, only_on_a_terminal=True)
+    made = releases.sign(plan, remote.server)
     version_id = made.package.manifest["version_id"]
-    shared.show_either(
-        as_json, made, one_line(f"{made.release_id}: {skill.name} is released at {version_id}")
-    )
-    if environment:
-        at_hand = {skill.name: Resolved(from_catalog(remote, skill.name, version_id).version, skill.name)}
-        apply_promotion(
-            shared.resolver(remote),
-            environment,
-            {skill.name: version_id},
-            at_hand,
-            remark or made.release_id,
-            yes=True,
-        )
-    _name_stragglers(remote, skill.name, version_id)
-
-
-def _name_stragglers(remote: Remote, name: str, version_id: str) -> None:
-    try:
-        environments = list(remote.server.pages(remote.route("environments"), EnvironmentInfo))
-    except VerdictError:
-        # A release needs no project, and its key need not read one.
-        return
-    for each in environments:
-        if each.pointers.get(name, version_id) != version_id:
-            note(f"`{each.name}` still runs {name}@{each.pointers[name]}.")
+    shared.show_either(as_json, made, one_line(f"{made.release_id}: {name} is released at {version_id}"))
+    if request.environment:
+        resolver = shared.resolver(remote)
+        deployment = releases.plan_deployment(plan, made, request.environment, resolver)
+        confirm_promotion(deployment, resolver, yes=True, as_json=as_json)
+    for each in releases.running_another(remote, name, version_id):
+        note(f"`{each.name}` still runs {name}@{each.pointers[name]}.")
 
 
 @release.command()
@@ -140,12 +97,7 @@ def _name_stragglers(remote: Remote, name: str, version_id: str) -> None:
 @shared.with_remote(in_project=False)
 def approve(remote: Remote, decision_id: str, remark: str) -> None:
     """As an admin, accept a `manual_review`."""
-    remote.server.post(
-        path("governance", "decisions", decision_id, "approval"),
-        NewApproval(remark),
-        DecisionRecord,
-        repeatable=True,
-    )
+    remote.server.governance.approve(decision_id, NewApproval(remark))
     say(f"Approved. Next: verdict release create {decision_id}")
 
 
@@ -155,7 +107,7 @@ def approve(remote: Remote, decision_id: str, remark: str) -> None:
 @shared.with_remote(in_project=False)
 def list_releases(remote: Remote, name: str | None, as_json: bool) -> None:
     """The latest releases, newest first."""
-    found = list(islice(remote.server.pages("/governance/releases", Release, skill=name), 200))
+    found = list(islice(remote.server.governance.releases(name), 200))
     keys = ("at", "release_id", "skill", "action", "version_id", "amendment_id", "actor")
     shared.show_either(
         as_json,
@@ -170,9 +122,7 @@ def list_releases(remote: Remote, name: str | None, as_json: bool) -> None:
 @shared.with_remote(in_project=False)
 def export(remote: Remote, amendment_id: str, to: Path) -> None:
     """Write an amendment's sealed lineage, from finding to release. It holds private cases."""
-    require_absent(to)
-    lineage = remote.server.get(path("governance", "amendments", amendment_id, "export"), msgspec.Raw)
-    write_text(to, msgspec.json.format(bytes(lineage)).decode() + "\n", mode=0o600)
+    releases.export_lineage(remote.server, amendment_id, to)
     say(f"Wrote {to}")
 
 
@@ -180,11 +130,7 @@ def export(remote: Remote, amendment_id: str, to: Path) -> None:
 @shared.with_remote(in_project=False)
 def keys(remote: Remote) -> None:
     """Print the server's public signing keys. Keep them apart from the packages that they check."""
-    say(
-        "\n".join(
-            each.public_key for each in remote.server.get("/governance/keys", SigningKeys, public=True).keys
-        )
-    )
+    say("\n".join(each.public_key for each in remote.server.governance.signing_keys().keys))
 
 
 @release.command()

@@ -205,11 +205,6 @@ def show_estimate(estimate: Estimate, as_json: bool) -> None:
 
 
 def send_report(session: Session, result: Run | Diff, name: str | None) -> None:
-    from verdict.team.versions import report_diff, report_run
+    from verdict.team import reports
 
-    if result.mock:
-        note("A mock run is never reported.")
-    elif isinstance(result, Diff):
-        note(f"Reported both runs and their comparison as {report_diff(session.resolver, result, name)}.")
-    else:
-        note(f"Reported {result.run_id} as {report_run(session.resolver, result, name)}.")
+    reports.send_report(session.resolver, result, name, note)

@@ -1,6 +1,5 @@
 """`skill`, also installed as `vskill`, and `challenge`."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +9,18 @@ import msgspec
 from verdict.cli import options as shared
 from verdict.cli.hub import preview_and_publish, preview_only
 from verdict.cli.improving import draft
-from verdict.cli.output import TerminalObserver, note
+from verdict.cli.output import TerminalObserver
 from verdict.cli.promotions import show_pulled
-from verdict.client.connection import path
-from verdict.comparison.explaining import NOTHING_CHANGED
 from verdict.comparison.gate import decision_reasons
-from verdict.core.errors import GateFailed, Unavailable
+from verdict.core.errors import GateFailed
 from verdict.core.text import one_line
-from verdict.project.references import Resolved
 from verdict.project.remote import Remote
-from verdict.project.remote_versions import fetch_version
-from verdict.team import hub, skill_tests
+from verdict.team import catalog, hub, skill_tests, versions
+from verdict.team.skill_tests import Decided, SkillTestRequest
 from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
 from verdict.views.terminal_server import plain_table
 from verdict.wire.credentials import require_shareable
-from verdict.wire.governance import Amendment, Comparison, NewTrial
-from verdict.wire.hub import Publication
-from verdict.wire.sweeps import ChallengeInfo, NewSkillVersion, SkillInfo
-
-MATCHES_SHOWN = 100
 
 
 def _outcomes(_: object, __: object, given: str) -> set[str]:
@@ -58,11 +49,7 @@ def skill() -> None:
 @shared.with_remote(in_project=False)
 def search(remote: Remote, words: tuple[str, ...], as_json: bool) -> None:
     """Your workspace's skills, and everyone's public ones."""
-    server, query = remote.server, " ".join(words)
-    own = islice(server.pages("/skills", SkillInfo, q=query) if server.key else (), MATCHES_SHOWN)
-    public = islice(
-        server.pages("/hub/cards", Publication, public=True, q=query, kind="skill"), MATCHES_SHOWN
-    )
+    own, public = catalog.search_skills(remote.server, " ".join(words))
     found = [
         {
             "name": each.name,
@@ -100,19 +87,8 @@ def pull(remote: Remote, reference: str, to: Path | None, as_json: bool) -> None
     SKILL is NAME (its release, else its latest version), NAME@sv_…, or OWNER/NAME for a public one.
     """
     resolver = shared.resolver(remote)
-    name, _, wanted = reference.removeprefix("hub:").partition("@")
-    resolved = (
-        resolver.fetch(f"hub:{reference.removeprefix('hub:')}")
-        if "/" in name
-        else from_catalog(remote, name, wanted)
-    )
-    show_pulled(resolved, hub.pull(resolver, resolved, to), as_json)
-
-
-def from_catalog(remote: Remote, name: str, wanted: str) -> Resolved:
-    wanted = wanted or remote.server.get(path("skills", name), SkillInfo).released_version_id or "latest"
-    found = Resolved(fetch_version(remote, path("skills", name, "versions", wanted), wanted), name)
-    return Resolved(found.skill, name, server_name=found.skill.name)
+    resolved = catalog.fetch_skill(resolver, reference)
+    show_pulled(resolved, versions.pull(resolver, resolved, to), as_json)
 
 
 @skill.command()
@@ -137,7 +113,7 @@ def publish(
     """Put a skill in your workspace's catalog. It stays private unless you add --public."""
     resolver = shared.resolver(remote)
     resolved = resolver.file(folder)
-    version, entry, result = resolved.skill, resolver.lock_entry(resolved), {}
+    version, result = resolved.skill, {}
     require_shareable(version, resolved.name)
     if dry_run and not public:
         raise click.UsageError("--dry-run previews what --public would show.")
@@ -149,8 +125,7 @@ def publish(
             preview_and_publish(remote, card, dry_run=dry_run, yes=yes, as_json=as_json)
         )
     if not dry_run:
-        body = NewSkillVersion(version.id, version.document, entry.ancestor_id if entry else None, remark)
-        result |= msgspec.to_builtins(remote.server.post("/skills", body, SkillInfo, repeatable=True))
+        result |= msgspec.to_builtins(catalog.add_to_catalog(resolver, resolved, remark))
     shared.show_either(as_json, result, "" if dry_run else f"{version.name}@{version.id} is in the catalog")
 
 
@@ -182,16 +157,9 @@ def test(
     as_json: bool,
 ) -> None:
     """Register a comparison of DIR with its base on the server, wait for it, and get the decision."""
-    server, candidate = remote.server, shared.resolver(remote).file(folder).skill
-    server.get(path("challenges", challenge_name), ChallengeInfo)
-    amendment = skill_tests.propose(remote, candidate, base, finding, parent, rationale)
-    comparison = server.post(
-        path("governance", "amendments", amendment.amendment_id, "trials"),
-        NewTrial(challenge_name, model),
-        Comparison,
-    )
-    note(f"Registered: {server.url}/comparisons/{comparison.comparison_id}")
-    _show_decision(remote, comparison.comparison_id, fail_on, as_json)
+    request = SkillTestRequest(folder, challenge_name, base, finding, parent, rationale, model)
+    decided = skill_tests.run_skill_test(request, shared.resolver(remote), TerminalObserver())
+    _show_decision(decided, fail_on, as_json)
 
 
 @skill.command()
@@ -201,14 +169,12 @@ def test(
 @shared.with_remote(in_project=False)
 def decision(remote: Remote, comparison_id: str, fail_on: set[str], as_json: bool) -> None:
     """Wait for a comparison that `skill test` registered, and get its decision."""
-    _show_decision(remote, comparison_id, fail_on, as_json)
+    decided = skill_tests.await_decision(remote.server.governance, comparison_id, TerminalObserver())
+    _show_decision(decided, fail_on, as_json)
 
 
-def _show_decision(remote: Remote, comparison_id: str, failing: set[str], as_json: bool) -> None:
-    record = skill_tests.await_decision(remote.server, comparison_id, TerminalObserver())
-    amendment = remote.server.get(path("governance", "amendments", record.amendment_id), Amendment)
-    if not record.result.figures.pairs and record.result.why != NOTHING_CHANGED:
-        raise Unavailable("No case was scored on both sides", hint="Mend the cause above, and test again.")
+def _show_decision(decided: Decided, failing: set[str], as_json: bool) -> None:
+    record, amendment = decided
     outcome = record.result.decision
     next_step = {"promote": "create", "manual_review": "approve --note WHY"}.get(outcome)
     lines = [
@@ -250,7 +216,7 @@ def push(file: Path, name: str | None, as_json: bool, **options: Any) -> None:
 @shared.with_remote(in_project=False)
 def list_challenges(remote: Remote, as_json: bool) -> None:
     """The workspace's challenges."""
-    found = list(remote.server.pages("/challenges", ChallengeInfo))
+    found = list(remote.server.challenges.all())
     rows = (
         [each.name, each.environment_version_id, each.case_count, each.conditions.model] for each in found
     )

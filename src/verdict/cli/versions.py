@@ -114,7 +114,7 @@ def delete(remote: Remote, reference: str, yes: bool) -> None:
     if not version_id.startswith(("rv_", "sv_")):
         raise click.UsageError("Write NAME@rv_….")
     shared.confirm(f"Delete {reference} from the server?", yes, only_on_a_terminal=True)
-    remote.server.delete(remote.route("names", name, "versions", version_id))
+    remote.project.delete_version(name, version_id)
     say(f"Deleted {reference}")
 
 

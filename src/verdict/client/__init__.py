@@ -1,1 +1,1 @@
-"""Talking to servers: a Verdict server, and GitHub."""
+"""Calling a Verdict server: a typed method for each endpoint. No other package spells a path."""

@@ -1,4 +1,4 @@
-"""Calling a Verdict server."""
+"""HTTP to a Verdict server: its address, its key, retries and refusals."""
 
 import asyncio
 import os
@@ -39,7 +39,7 @@ def normal_url(given: str) -> str:
     raise InputError(f"{quoted(given)} is not a server's URL", hint="Write it as https://host[:port].")
 
 
-class Server:
+class Connection:
     def __init__(
         self, url: str, key: str | None = None, *, allow_http: bool = False, timeout: float = 60
     ) -> None:
@@ -137,3 +137,10 @@ class Server:
                 f"The server {self.url} answered HTTP {reply.status}",
                 hint="Check the URL, and any proxy before it.",
             )
+
+
+class Endpoints:
+    """The methods of one subject."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._http = connection

@@ -14,7 +14,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from verdict.client.connection import Server, path
+from verdict.client.connection import Connection
+from verdict.client.projects import ServerEnvironment
 from verdict.core import loop
 from verdict.core.errors import InputError, NotFound, Unavailable, VerdictError
 from verdict.core.files import user_folder, write_text
@@ -66,14 +67,14 @@ class _Held:
 class Environment:
     def __init__(
         self,
-        server: Server,
+        server: Connection,
         project: str,
         name: str,
         refresh_seconds: float,
         fallback: Mapping[str, Fallback],
     ) -> None:
-        self._server, self._name, self._refresh_seconds = server, name, refresh_seconds
-        self._route = path("projects", project, "environments", name)
+        self._url, self._name, self._refresh_seconds = server.url, name, refresh_seconds
+        self._remote = ServerEnvironment(server, project, name)
         self._copy = (
             user_folder("cache") / "environments" / f"{digest([server.url, server.key, project, name])}.json"
         )
@@ -144,7 +145,7 @@ class Environment:
             )
         if version is None and held.failure:
             raise Unavailable(
-                f"`{name}` cannot be read from {self._server.url}: {held.failure}",
+                f"`{name}` cannot be read from {self._url}: {held.failure}",
                 hint="Give a `fallback` for such times.",
             )
         if not isinstance(version, kind):
@@ -165,11 +166,10 @@ class Environment:
             if not (self._held.versions or self._held.etag):
                 await asyncio.to_thread(self._load_copy)
             held = self._held
-            reply = await self._server.send("GET", self._route, etag=held.etag)
-            if reply.status == 304:
-                self._held = _Held(held.versions, frozenset(held.versions), held.etag, None)
+            if polled := await self._remote.poll(held.etag):
+                await asyncio.to_thread(self._take, *polled)
             else:
-                await asyncio.to_thread(self._take, reply.body, reply.headers.get("ETag", ""))
+                self._held = _Held(held.versions, frozenset(held.versions), held.etag, None)
         except (VerdictError, ValueError, RecursionError) as error:
             _log.warning("The environment %s could not be refreshed: %s", self._name, error)
             self._held = _Held(self._held.versions, etag=self._held.etag, failure=str(error))

@@ -110,21 +110,21 @@ class Resolver:
 
     def fetch(self, reference: str) -> Resolved:
         """From the server or the hub. A version that is named and already stored needs neither."""
-        from verdict.project import remote_versions
+        from verdict.project.remote_versions import checked_version, fetch_card, running_version
 
         if reference.startswith("hub:"):
-            version, card = remote_versions.fetch_card(self.remote, reference)
+            version, card = fetch_card(self.remote.server.hub, reference)
             found = Resolved(version, f"hub:{card.owner}/{card.slug}", card=card)
         elif (parts := _ON_A_SERVER.fullmatch(reference)) and (parts[2] or self._environment):
             name = parts[1]
-            wanted = parts[2] or remote_versions.running_version(self.remote, name, self._environment or "")
+            wanted = parts[2] or running_version(
+                self.remote.project.environment(self._environment or ""), name
+            )
             stored = self.stored(wanted) if wanted != "latest" else None
             version = (
                 stored.version
                 if stored
-                else remote_versions.fetch_version(
-                    self.remote, self.remote.route("names", name, "versions", wanted), wanted
-                )
+                else checked_version(self.remote.project.version(name, wanted), wanted)
             )
             found = Resolved(version, f"{name}@{short(version.id)}", server_name=name)
             self.keep(found)

@@ -9,14 +9,15 @@ from verdict.core.errors import InputError
 from verdict.project.settings import Project
 
 if TYPE_CHECKING:
-    from verdict.client.connection import Server
+    from verdict.client.projects import ServerProject
+    from verdict.client.server import Server
 
 
 @dataclass
 class Remote:
     local: Project
     hub: str | None = None
-    project: str | None = None
+    given_project: str | None = None
     key: str | None = None
 
     @cached_property
@@ -35,13 +36,13 @@ class Remote:
 
     @cached_property
     def server(self) -> "Server":
-        from verdict.client.connection import Server
+        from verdict.client.server import Server
 
         return Server(self.url, self.key)
 
     @property
     def project_name(self) -> str:
-        name = self.project or os.environ.get("VERDICT_PROJECT") or self.local.settings.project
+        name = self.given_project or os.environ.get("VERDICT_PROJECT") or self.local.settings.project
         if not name:
             raise InputError(
                 "No project is set",
@@ -49,8 +50,6 @@ class Remote:
             )
         return name
 
-    def route(self, *parts: str) -> str:
-        """A path within the project."""
-        from verdict.client.connection import path
-
-        return path("projects", self.project_name, *parts)
+    @cached_property
+    def project(self) -> "ServerProject":
+        return self.server.project(self.project_name)

@@ -2,33 +2,30 @@
 
 import re
 
-from verdict.client.connection import path
+from verdict.client.hub import Hub
+from verdict.client.projects import ServerEnvironment
 from verdict.core.errors import InputError, NotFound, suggest
 from verdict.core.text import quoted
-from verdict.project.remote import Remote
 from verdict.rubrics.versions import RubricVersion
 from verdict.skills.versions import Version, WrongDocument, decode_version
-from verdict.wire.environments import EnvironmentInfo, VersionInfo
+from verdict.wire.environments import VersionInfo
 from verdict.wire.hub import Card, require_portable
 
 
-def read_environment(remote: Remote, name: str) -> EnvironmentInfo:
-    return remote.server.get(remote.route("environments", name, "pointers"), EnvironmentInfo)
-
-
-def running_version(remote: Remote, name: str, environment: str) -> str:
-    pointers = read_environment(remote, environment).pointers
+def running_version(environment: ServerEnvironment, name: str) -> str:
+    pointers = environment.info().pointers
     if name not in pointers:
-        raise NotFound(f"`{environment}` runs nothing called {quoted(name)}", hint=suggest(name, pointers))
+        raise NotFound(
+            f"`{environment.name}` runs nothing called {quoted(name)}", hint=suggest(name, pointers)
+        )
     return pointers[name]
 
 
-def fetch_version(remote: Remote, route: str, wanted: str) -> Version:
-    info = remote.server.get(route, VersionInfo)
+def checked_version(info: VersionInfo, wanted: str) -> Version:
     return _verified(info.version_id, info.document or "", wanted)
 
 
-def fetch_card(remote: Remote, reference: str) -> tuple[Version, Card]:
+def fetch_card(hub: Hub, reference: str) -> tuple[Version, Card]:
     found = re.fullmatch(r"([\w.-]+)/([a-z0-9-]+)(?:@(\w+))?", reference.removeprefix("hub:"))
     if not found:
         raise InputError(
@@ -36,9 +33,7 @@ def fetch_card(remote: Remote, reference: str) -> tuple[Version, Card]:
             hint="Write hub:owner/slug, or hub:owner/slug@rv_….",
         )
     owner, slug, wanted = found.groups()
-    card = remote.server.get(
-        path("hub", "cards", owner, slug), Card, public=True, version=None if wanted == "latest" else wanted
-    )
+    card = hub.card(owner, slug, None if wanted == "latest" else wanted)
     # Files are named after these, so they are the user's words and not the hub's.
     card.owner, card.slug = owner, slug
     version = _verified(card.version_id, card.document, wanted or "latest")

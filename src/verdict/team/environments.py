@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from verdict.client.connection import Server
+from verdict.client.connection import Connection
 from verdict.client.environment import Environment, Fallback
 from verdict.project.remote import Remote
 from verdict.project.settings import Project
@@ -24,5 +24,5 @@ def environment(
     `fallback` gives, by name, the rubric or skill to use when there is no other.
     """
     remote = Remote(Project(), server, project)
-    connection = Server(remote.url, key, timeout=CHECK_TIMEOUT_SECONDS)
+    connection = Connection(remote.url, key, timeout=CHECK_TIMEOUT_SECONDS)
     return Environment(connection, remote.project_name, environment, refresh_seconds, fallback or {})

@@ -1,4 +1,4 @@
-"""Drafting a card for a hub, and writing out what is pulled from one or from a server."""
+"""Drafting a card for a hub, and finding a publication there."""
 
 import re
 from collections.abc import Sequence
@@ -6,16 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from verdict.cases.case import Case, to_record
+from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import collect_cases
+from verdict.client.hub import Hub
 from verdict.core.errors import InputError, suggest
-from verdict.core.files import require_absent, write_text
-from verdict.core.text import quoted
+from verdict.core.text import is_prefix, quoted
 from verdict.operations.session import Session
-from verdict.project.lock import Entry
 from verdict.project.references import Resolved, Resolver
-from verdict.project.versions import write_version
 from verdict.rubrics.plan import Plan
 from verdict.runs.results import open_run
 from verdict.skills.bundle import Skill, is_in_evals
@@ -99,6 +96,12 @@ def draft_card(
     return draft
 
 
+def find_publication(hub: Hub, prefix: str) -> str:
+    """The whole id, where only one of the workspace's starts so."""
+    own = [each.publication_id for each in hub.publications() if is_prefix(prefix, each.publication_id)]
+    return own[0] if len(own) == 1 else prefix
+
+
 def _require_no_private_case(skill: Skill, name: str) -> None:
     for path, content in skill.files.items():
         if is_in_evals(path) and isinstance(content, str) and _PRIVATE_MARK.search(content):
@@ -125,39 +128,3 @@ def _named_cases(session: Session, plan: Plan, source: Path | None, case_ids: Se
             f"warning: {', '.join(private)} is marked private, and will be public because you named it."
         )
     return list(cases.values())
-
-
-def pull(
-    resolver: Resolver,
-    resolved: Resolved,
-    to: Path | None,
-    cases_to: Path | None = None,
-    *,
-    with_cases: bool = True,
-) -> list[Path]:
-    """Everything is checked before anything is written. Returns what was."""
-    card, is_skill = resolved.card, isinstance(resolved.version, Skill)
-    name = card.slug if card else resolved.server_name
-    if name is None:
-        raise InputError(
-            f"{resolved.name} is not on a server",
-            hint="Pull NAME --env ENV, NAME@latest, NAME@rv_… or hub:owner/slug.",
-        )
-    to = to or Path(name if is_skill else f"{name}.yaml")
-    lines = None
-    if card and card.cases and with_cases and not is_skill:
-        cases_to = cases_to or to.with_suffix(".cases.jsonl")
-        require_absent(cases_to)
-        if cases_to.resolve() == to.resolve():
-            raise InputError(f"The rubric and its cases cannot both go to {to}")
-        dataset = collect_cases(msgspec.to_builtins(card.cases), CaseChecker([Plan(resolved.rubric)]))
-        lines = msgspec.json.Encoder().encode_lines(
-            [to_record(case) | {"visibility": "public"} for case in dataset]
-        )
-    written = [to]
-    require_absent(to)
-    if lines and cases_to:
-        write_text(cases_to, lines.decode())
-        written.append(cases_to)
-    write_version(resolver, resolved, to, Entry(resolved.version.id, name=None if card else name))
-    return written
