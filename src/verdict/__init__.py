@@ -4,16 +4,14 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from verdict.api import diff, diff_async, run, run_async
+    from verdict.api import diff, diff_async, environment, evaluate, evaluate_async, run, run_async
     from verdict.client.environment import Environment
     from verdict.comparison.diff import Diff
     from verdict.comparison.runs import Run
     from verdict.core.errors import VerdictError
-    from verdict.operations.evaluate import evaluate, evaluate_async
     from verdict.rubrics.evaluation import Evaluation
     from verdict.rubrics.schema import Rubric
     from verdict.rubrics.versions import load_rubric
-    from verdict.team.environments import environment
 
 __all__ = [
     "Diff",
@@ -35,14 +33,14 @@ __all__ = [
 _HOMES = {
     "Diff": "comparison.diff",
     "Environment": "client.environment",
-    "environment": "team.environments",
     "Run": "comparison.runs",
     "VerdictError": "core.errors",
     "Evaluation": "rubrics.evaluation",
-    **dict.fromkeys(("evaluate", "evaluate_async"), "operations.evaluate"),
     "Rubric": "rubrics.schema",
     "load_rubric": "rubrics.versions",
-    **dict.fromkeys(("diff", "diff_async", "run", "run_async"), "api"),
+    **dict.fromkeys(
+        ("diff", "diff_async", "environment", "evaluate", "evaluate_async", "run", "run_async"), "api"
+    ),
 }
 
 if not TYPE_CHECKING:

@@ -185,3 +185,12 @@ def test_a_pull_request_is_not_blamed_for_what_landed_before_it(project, github)
         == "no_change"
     )
     run_action(project, github, None, event={"merge_group": {"base_sha": forked_at}}, code=1)
+
+
+def test_a_case_that_the_pull_request_makes_private_is_private_by_the_yardstick_too(project, github):
+    base = project.commit()
+    project.write("v1.yaml", REWORDED)
+    project.write("cases.jsonl", [*CASES[:2], CASES[2] | {"private": True}, *CASES[4:]])
+    job = run_action(project, github, base, code=1)
+    assert "By the base's yardstick" in job.summary
+    assert "broken [[urgent" not in job.summary + job.log

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verdict.cases.case import Case
 from verdict.cases.input_names import InputNames
+from verdict.cases.inputs import JsonInput
 from verdict.core.errors import suggest
 from verdict.core.text import count, quoted
 from verdict.rubrics.input_schema import input_validator
@@ -64,7 +65,9 @@ class CaseChecker:
             )
         faults += self.names.faults(case)
         for validate in self._validators:
-            found = (validate(each.data, not case.private) for each in case.inputs if each.type == "json")
+            found = (
+                validate(each.data, not case.private) for each in case.inputs if isinstance(each, JsonInput)
+            )
             faults += filter(None, found)
         return faults
 

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import field
 
-from verdict.cases.case import MAX_CASE, MAX_CASE_FILE, Case, Input, Split
+from verdict.cases.case import MAX_CASE, MAX_CASE_FILE, Case, Split
 from verdict.cases.checking import CaseChecker
 from verdict.cases.documents import TOO_LARGE, Records, json_records, yaml_records
+from verdict.cases.inputs import Input
 from verdict.cases.records import BadRecord, RecordReader
 from verdict.cases.tables import TableReader
 from verdict.core.errors import MAX_PROBLEMS_SHOWN, InputError, InvalidFile, Problem

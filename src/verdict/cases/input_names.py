@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from enum import StrEnum
 from itertools import chain
 
-from verdict.cases.case import Case, Input
+from verdict.cases.case import Case
+from verdict.cases.inputs import Input
 from verdict.core.errors import suggest
 from verdict.core.text import quoted
 from verdict.rubrics.judges import RuleJudge

@@ -5,7 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from verdict.cases.case import MAX_CASE, Case, Input, Split, digest_inputs
+from verdict.cases.case import MAX_CASE, Case, Split
+from verdict.cases.inputs import Input, JsonInput, TextInput, digest_inputs
 from verdict.core.errors import InvalidFile, suggest
 from verdict.core.files import read_text
 from verdict.core.text import quoted, spell
@@ -59,7 +60,7 @@ class RecordReader:
             raise BadRecord(
                 f"the case has no `input`; its keys are {', '.join(map(quoted, list(record)[:8])) or 'none'}"
             )
-        if all(each.type == "text" and (not each.text or each.text.isspace()) for each in inputs):
+        if all(isinstance(each, TextInput) and (not each.text or each.text.isspace()) for each in inputs):
             raise BadRecord("the input is empty; fill it in or remove the case")
         return inputs
 
@@ -77,8 +78,8 @@ class RecordReader:
             raise BadRecord(f"a {kind} input needs `{key}`{'' if kind == 'json' else ' as text'}")
         label, tags = _name(entry, "label") or None, _tags(entry.get("tags"))
         if kind == "json":
-            return Input("json", data=entry[key], label=label, tags=tags)
-        return Input("text", entry[key] if kind == "text" else self._file(entry[key]), label=label, tags=tags)
+            return JsonInput(entry[key], label=label, tags=tags)
+        return TextInput(entry[key] if kind == "text" else self._file(entry[key]), label=label, tags=tags)
 
     def _file(self, name: str) -> str:
         if self._folder is None or self._project is None:
@@ -101,7 +102,7 @@ class RecordReader:
 
 def short_input(value: Any) -> Input:
     if isinstance(value, str):
-        return Input("text", value)
+        return TextInput(value)
     if not isinstance(value, dict | list | int | float | None):
         raise BadRecord(f"an input is text or JSON, not {type(value).__name__}")
     if value != value:
@@ -109,9 +110,9 @@ def short_input(value: Any) -> Input:
             "the input is NaN, which is how a data frame spells an empty cell; fill it in or remove the case"
         )
     return (
-        Input("json", data=value)
+        JsonInput(value)
         if isinstance(value, dict | list)
-        else Input("text", "" if value is None else spell(value))
+        else TextInput("" if value is None else spell(value))
     )
 
 

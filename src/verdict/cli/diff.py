@@ -1,85 +1,21 @@
 """`diff`."""
 
-import shlex
 import sys
-from collections.abc import Sequence
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, NamedTuple
+from dataclasses import fields
+from typing import Any
 
 import click
 
 from verdict.cli import options as shared
-from verdict.cli.output import show, show_json
-from verdict.cli.runs import send_report, show_estimate
+from verdict.cli.output import TerminalObserver, show, show_json
+from verdict.cli.runs import show_estimate
 from verdict.comparison import gate
-from verdict.comparison.details import Review
-from verdict.comparison.diff import Diff
-from verdict.core.files import write_text
-from verdict.operations.diff import rubrics
-from verdict.operations.session import Session, require_answers
-from verdict.project.outputs import JUNIT_MARK, PAGE_MARK, require_room_for_report
+from verdict.operations import diff as operation
+from verdict.operations.diff.request import DiffRequest
+from verdict.operations.options import Options
+from verdict.views.commands import diff_again
 from verdict.views.markdown import diff_markdown
 from verdict.views.terminal_diff import diff_lines
-
-# A command that resolves a failed gate needs none of these.
-_LEFT_OPTIONS = ("--fail-on", "--junit", "--html")
-_LEFT_FLAGS = (
-    "--json",
-    "--markdown",
-    "--report",
-    "--stop-early",
-    "--accept",
-    "--offline",
-    "--rerun",
-    "--debug",
-)
-
-
-class DiffFlags(NamedTuple):
-    """The flags that are not options of judging."""
-
-    file: str | None
-    base: str | None
-    head: str | None
-    data: Path | None
-    labels: Path | None
-    challenge: Path | None
-    fail_on: tuple[str, ...]
-    accept: bool
-    yardstick: str | None
-    confirm: int
-    stop_early: bool
-    report: bool
-    name: str | None
-    dry_run: bool
-    everything: bool
-    shows_private: bool
-    markdown: bool
-    junit: Path | None
-    html: Path | None
-    as_json: bool
-
-    @classmethod
-    def take(cls, parameters: dict[str, Any]) -> "DiffFlags":
-        flags = cls(*(parameters.pop(name) for name in cls._fields))
-        if bool(flags.file) == bool(flags.head):
-            raise click.UsageError("Name the new side once: as FILE, or with --head.")
-        if flags.markdown and flags.as_json:
-            raise click.UsageError("--markdown and --json both print to stdout; keep one.")
-        if flags.report and flags.challenge:
-            raise click.UsageError(
-                "--report is for rubrics. A skill's evidence is a release: see `verdict skill test`."
-            )
-        if flags.junit and flags.junit == flags.html:
-            raise click.UsageError("--junit and --html need a file each.")
-        for path, mark in ((flags.junit, JUNIT_MARK), (flags.html, PAGE_MARK)):
-            if path:
-                require_room_for_report(path, mark)
-        conditions = gate.parse_conditions(flags.fail_on)
-        if flags.stop_early:
-            gate.require_whole([*conditions, *["regressed"] * flags.accept])
-        return flags._replace(fail_on=tuple(conditions))
 
 
 @click.command()
@@ -91,7 +27,9 @@ class DiffFlags(NamedTuple):
     help="The old side: a reference, a run, or `none` for no skill. By default the locked version.",
 )
 @click.option("--head", type=shared.REFERENCE, metavar="REF", help="The new side, if not FILE.")
-@click.option("-d", "--data", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx.")
+@click.option(
+    "-d", "--data", "cases", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
+)
 @click.option(
     "--labels", type=shared.PATH, help="Corrected labels. Recorded answers are read again, not asked again."
 )
@@ -139,7 +77,7 @@ class DiffFlags(NamedTuple):
 @click.option("--junit", type=shared.PATH, metavar="FILE", help="Also write JUnit XML.")
 @click.option("--html", type=shared.PATH, metavar="FILE", help="Also write one self-contained page.")
 @shared.json_option
-def diff(**parameters: Any) -> None:
+def diff(**flags: Any) -> None:
     """Show what an edit fixed and broke, case by case.
 
     \b
@@ -148,56 +86,45 @@ def diff(**parameters: Any) -> None:
       verdict diff --base v1.yaml --head v2.yaml -d cases.csv --fail-on regressed
       verdict diff --base skills/a --head skills/b --challenge challenge.yaml
     """
-    flags = DiffFlags.take(parameters)
-    session = shared.session(parameters, dry_run=flags.dry_run, owner_of=flags.file or flags.head)
-    if flags.dry_run:
-        show_estimate(_differ(session, flags).estimate(), flags.as_json)
+    request = request_of(flags)
+    project, observer = shared.project(flags["file"] or flags["head"]), TerminalObserver()
+    if flags["dry_run"]:
+        show_estimate(operation.estimate_diff(request, project, observer), flags["as_json"])
         return
-    review = make_review(session, flags)
-    if flags.as_json:
+    result = operation.diff(request, project, observer)
+    review = result.review
+    if flags["as_json"]:
         show_json(review.diff)
-    elif flags.markdown:
+    elif flags["markdown"]:
         show(diff_markdown(review))
     else:
-        show(diff_lines(review.revealing() if flags.shows_private else review, everything=flags.everything))
-    if flags.report:
-        send_report(session, review.diff, flags.name)
-    enforce(review.diff, flags.fail_on, sys.argv[2:])
+        show(
+            diff_lines(
+                review.revealing() if flags["shows_private"] else review, everything=flags["everything"]
+            )
+        )
+    if flags["report"]:
+        from verdict.team.reports import send_report
+
+        send_report(request.options.resolver(project, observer), review.diff, flags["name"])
+    result.enforce(diff_again(sys.argv[2:]))
 
 
-def make_review(session: Session, flags: DiffFlags) -> Review:
-    review = _differ(session, flags).review(
-        confirm=flags.confirm, stop_early=flags.stop_early, accepts=flags.accept
-    )
-    if flags.junit:
-        from verdict.views.junit import diff_junit
-
-        write_text(flags.junit, diff_junit(review))
-    if flags.html:
-        from verdict.views.pages import diff_page
-
-        write_text(flags.html, diff_page(review))
-    return review
-
-
-def enforce(result: Diff, conditions: tuple[str, ...], arguments: Sequence[str]) -> None:
-    """`arguments` are the diff's own, from which the command that resolves a failure is made."""
-    require_answers(result.base, result.head)
-    kept = [
-        word
-        for before, word in pairwise(["", *arguments])
-        if before not in _LEFT_OPTIONS and word.partition("=")[0] not in (*_LEFT_OPTIONS, *_LEFT_FLAGS)
-    ]
-    gate.enforce(result, conditions, shlex.join(["verdict", "diff", *kept]))
+def request_of(flags: dict[str, Any]) -> DiffRequest:
+    """A flag has the name of its field, in the request or in its options."""
+    if bool(flags["file"]) == bool(flags["head"]):
+        raise click.UsageError("Name the new side once: as FILE, or with --head.")
+    if flags["markdown"] and flags["as_json"]:
+        raise click.UsageError("--markdown and --json both print to stdout; keep one.")
+    if flags["report"] and flags["challenge"]:
+        raise click.UsageError(
+            "--report is for rubrics. A skill's evidence is a release: see `verdict skill test`."
+        )
+    if flags["junit"] and flags["junit"] == flags["html"]:
+        raise click.UsageError("--junit and --html need a file each.")
+    flags = flags | {"head": flags["file"] or flags["head"], "options": Options(**_fields_of(Options, flags))}
+    return DiffRequest(**_fields_of(DiffRequest, flags))
 
 
-def _differ(session: Session, flags: DiffFlags) -> rubrics.Differ:
-    return rubrics.Differ.of(
-        session,
-        flags.base,
-        flags.file or flags.head or "",
-        flags.data,
-        flags.labels,
-        flags.challenge,
-        flags.yardstick,
-    )
+def _fields_of(kind: type[DiffRequest | Options], flags: dict[str, Any]) -> dict[str, Any]:
+    return {each.name: flags[each.name] for each in fields(kind) if each.name in flags}

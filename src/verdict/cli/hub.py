@@ -7,10 +7,11 @@ import click
 
 from verdict.cli import options as shared
 from verdict.cli.accounts import login
-from verdict.cli.output import say, show, show_json
+from verdict.cli.output import TerminalObserver, say, show, show_json
 from verdict.core.text import one_line
+from verdict.operations.options import Options
 from verdict.project.remote import Remote
-from verdict.team.hub import draft_card, find_publication
+from verdict.team.hub import CardRequest, draft_card, find_publication
 from verdict.views.terminal_server import card_lines, plain_table
 from verdict.wire.hub import Approved, Draft, Preview, Publication
 
@@ -44,9 +45,10 @@ def publish(
     **options: Any,
 ) -> None:
     """Publish a one-question rubric as a card on the hub, after a preview of all that would be public."""
-    session = shared.session(options)
-    draft = draft_card(session, session.resolver.resolve(reference), slug, licence, source, case_ids, run_ids)
-    result = preview_and_publish(session.resolver.remote, draft, dry_run=dry_run, yes=yes, as_json=as_json)
+    project, observer, given = shared.project(), TerminalObserver(), Options(**options)
+    resolver, loader = given.resolver(project, observer), given.loader(project, observer)
+    draft = draft_card(CardRequest(reference, slug, licence, source, case_ids, run_ids), resolver, loader)
+    result = preview_and_publish(resolver.remote, draft, dry_run=dry_run, yes=yes, as_json=as_json)
     if as_json:
         show_json(result)
 

@@ -13,17 +13,13 @@ from verdict.cases.case import MAX_CASE
 from verdict.cases.documents import parse_json
 from verdict.cases.records import BadRecord
 from verdict.cli import options as shared
-from verdict.cli.output import show, show_json
-from verdict.comparison.agreement import check_labels
-from verdict.comparison.gate import enforce_bounds
-from verdict.core.errors import GateFailed, InputError, Unavailable
+from verdict.cli.output import TerminalObserver, show, show_json
+from verdict.core.errors import InputError
 from verdict.core.files import decode, read_text
 from verdict.core.text import quoted
-from verdict.operations.drift import Drift
-from verdict.operations.run import run_targets
-from verdict.operations.session import CaseSource, Session, require_answers
-from verdict.rubrics.measures import Levels
-from verdict.runs.results import Results
+from verdict.operations import check as checking
+from verdict.operations.judge import SubjectsRequest, judge_subjects
+from verdict.operations.options import Options
 from verdict.views.terminal_judging import check_lines, ranking_lines, verdict_lines
 
 strict_option = click.option(
@@ -53,7 +49,9 @@ def evaluate(rubric: str, inputs: tuple[str, ...], strict: bool, as_json: bool, 
       verdict eval -r intent.yaml -i "text:Get me a person"
     """
     record = {"id": "subject", "inputs": [_input(each) for each in inputs]}
-    results, drift = _judge(shared.session(options), rubric, [record], strict, is_subject=True)
+    request = SubjectsRequest(rubric, [record], Options(**options), strict, is_single=True)
+    outcome = judge_subjects(request, shared.project(), TerminalObserver())
+    results = outcome.results
     judged, run = results.at(0), results.run
     if as_json:
         show_json(
@@ -62,11 +60,7 @@ def evaluate(rubric: str, inputs: tuple[str, ...], strict: bool, as_json: bool, 
         )
     else:
         show(verdict_lines(judged.verdict, results.plan, run))
-    if run.errors and judged.verdict.passed is None:
-        raise Unavailable(f"The subject could not be judged: {run.first_error}")
-    drift.after_judging(run)
-    if not judged.verdict.passed:
-        raise GateFailed("; ".join(judged.verdict.reasons) or "the total is under the pass threshold")
+    outcome.require_pass()
 
 
 @click.command(cls=shared.Variadic)
@@ -91,13 +85,10 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
         if not (name and equals):
             raise click.BadParameter(f"{subject!r} must be NAME=INPUT", param_hint="--subject")
         inputs.setdefault(name, []).append(_input(given))
-    results, drift = _judge(
-        shared.session(options),
-        rubric,
-        [{"id": name, "inputs": each} for name, each in inputs.items()],
-        strict,
-    )
-    ranked = results.ranked()
+    records = [{"id": name, "inputs": each} for name, each in inputs.items()]
+    request = SubjectsRequest(rubric, records, Options(**options), strict)
+    outcome = judge_subjects(request, shared.project(), TerminalObserver())
+    results, ranked = outcome.results, outcome.results.ranked()
     if as_json:
         ranking = [
             {"rank": rank, "name": each.case.id} | msgspec.to_builtins(results.evaluation(each))
@@ -110,8 +101,7 @@ def compare(rubric: str, subjects: tuple[str, ...], strict: bool, as_json: bool,
                 [(rank, each.case.id, each.verdict) for rank, each in ranked], results.plan, results.run
             )
         )
-    require_answers(results.run)
-    drift.after_judging(results.run)
+    outcome.require_ranking()
 
 
 @click.command()
@@ -145,37 +135,17 @@ def check(
     **options: Any,
 ) -> None:
     """How well a rubric agrees with your labels: intervals, precision, recall, confusion, and each miss."""
-    results, drift = _judge(
-        shared.session(options), rubric, data, strict, needs_labels=True, needs_scale=max_error is not None
+    request = checking.CheckRequest(
+        rubric, data, Options(**options), min_agreement, max_error, by == "tag", strict
     )
-    found = check_labels(results.plan, results, by_tag=by == "tag")
+    outcome = checking.check(request, shared.project(), TerminalObserver())
+    results, found = outcome.results, outcome.found
     if as_json:
         show_json(msgspec.to_builtins(results.run) | msgspec.to_builtins(found))
     else:
         text_at = partial(results.text_at, shows_private=shows_private)
         show(check_lines(found, results.run, text_at, everything=everything))
-    require_answers(results.run)
-    drift.after_judging(results.run)
-    if min_agreement is not None or max_error is not None:
-        enforce_bounds(found, results.run, min_agreement, max_error)
-
-
-def _judge(
-    session: Session,
-    rubric: str,
-    source: CaseSource,
-    strict: bool,
-    *,
-    needs_labels: bool = False,
-    needs_scale: bool = False,
-    is_subject: bool = False,
-) -> tuple[Results, Drift]:
-    target = session.target(session.resolver.resolve(rubric))
-    if needs_scale and not any(isinstance(item.measure, Levels) for item in target.plan.items):
-        raise InputError("--max-error needs a numeric or ordinal criterion", hint="Use --min-agreement.")
-    drift = Drift(session, target, strict=strict)
-    drift.before_judging()
-    return run_targets(session, [target], source, needs_labels=needs_labels, is_subject=is_subject)[0], drift
+    outcome.enforce()
 
 
 def _input(given: str) -> dict[str, Any]:

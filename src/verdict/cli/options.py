@@ -5,15 +5,13 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import click
 
-from verdict.cli.output import TerminalObserver, note, show, show_json
+from verdict.cli.output import note, show, show_json
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import one_line
-from verdict.operations.options import Options
-from verdict.operations.session import Session
 from verdict.project.references import Resolver
 from verdict.project.remote import Remote
 from verdict.project.settings import Project
@@ -152,10 +150,6 @@ judging_options = bundle(
 def project(owner_of: str | None = None) -> Project:
     """The current folder's project, or a file's own. It is closed when the command ends."""
     return click.get_current_context().with_resource(Project(owner_of=Path(owner_of) if owner_of else None))
-
-
-def session(options: dict[str, Any], *, dry_run: bool = False, owner_of: str | None = None) -> Session:
-    return Session(project(owner_of), cast(Options, options), TerminalObserver(), dry_run=dry_run)
 
 
 def with_remote(*, in_project: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:

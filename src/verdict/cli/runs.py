@@ -1,8 +1,7 @@
 """`run`, `rescore` and `runs`."""
 
 import sys
-import time
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,21 +10,19 @@ import click
 from msgspec.structs import astuple
 
 from verdict.cli import options as shared
-from verdict.cli.output import note, say, show, show_json
-from verdict.comparison.diff import Diff
+from verdict.cli.output import TerminalObserver, note, say, show, show_json
+from verdict.comparison.gate import require_answers
 from verdict.comparison.runs import Run, Usage
-from verdict.core.errors import NotFound
 from verdict.core.files import MB
-from verdict.core.ids import timestamp
 from verdict.core.text import count
-from verdict.operations.run import rescore as rescore_run
-from verdict.operations.run import run_and_lock
-from verdict.operations.session import Estimate, Session, require_answers
-from verdict.operations.side_by_side import model_targets, side_by_side
+from verdict.operations import rescore as rescoring
+from verdict.operations import run as running
+from verdict.operations.delete import delete_runs, old_runs
+from verdict.operations.options import Options
+from verdict.operations.side_by_side import side_by_side
 from verdict.project.outputs import exporting
+from verdict.runs.executor import Estimate
 from verdict.runs.results import open_run
-from verdict.runs.reuse import DAY
-from verdict.runs.store import Store
 from verdict.views import wording
 from verdict.views.terminal_judging import models_lines
 from verdict.views.terminal_runs import run_lines, run_list_lines
@@ -57,16 +54,13 @@ def run(
 
     Answers that are already stored are reused, so repeating a command that was stopped resumes it.
     """
-    session = shared.session(options, dry_run=dry_run)
-    targets = (
-        model_targets(session, rubric, models)
-        if models
-        else [session.target(session.resolver.resolve(rubric))]
-    )
+    names = list(dict.fromkeys(filter(None, map(str.strip, models.split(","))))) if models else None
+    request = running.RunRequest(rubric, data, Options(**options), names)
+    project, observer = shared.project(), TerminalObserver()
     if dry_run:
-        show_estimate(session.estimate(targets, session.cases(data, [targets[0].plan])), as_json)
+        show_estimate(running.estimate_run(request, project, observer), as_json)
         return
-    results = run_and_lock(session, targets, data)
+    results = running.run(request, project, observer)
     if not models:
         show_run(results[0].run, as_json)
     elif as_json:
@@ -76,8 +70,10 @@ def run(
         show(models_lines(found.runs, list(map(astuple, found.disagreements)), text_at))
     require_answers(*(each.run for each in results))
     if report:
+        from verdict.team.reports import send_report
+
         for each in results:
-            send_report(session, each.run, name)
+            send_report(request.options.resolver(project, observer), each.run, name)
 
 
 @click.command()
@@ -90,8 +86,8 @@ def run(
 @shared.json_option
 def rescore(run_id: str, data: Path | None, rubric: str | None, as_json: bool, **options: Any) -> None:
     """Read a run's answers against corrected labels or another policy. No judge is called."""
-    session = shared.session(options)
-    show_run(rescore_run(session, open_run(session.project.store, run_id), rubric, data).run, as_json)
+    request = rescoring.RescoreRequest(run_id, rubric, data, Options(**options))
+    show_run(rescoring.rescore(request, shared.project(), TerminalObserver()).run, as_json)
 
 
 @click.group()
@@ -146,9 +142,7 @@ def export(run_id: str, form: str | None, to: Path | None) -> None:
 @click.argument("run_ids", metavar="RUN...", nargs=-1, required=True)
 def delete(run_ids: tuple[str, ...]) -> None:
     """Delete runs, and every text that no other run holds. Judges' answers stay, and are not paid for again."""
-    project = shared.project()
-    found = [_id_of(project.store, reference) for reference in run_ids]
-    project.delete_runs(found)
+    found = delete_runs(shared.project(), run_ids)
     say("\n".join(f"Deleted {run_id}" for run_id in found))
 
 
@@ -162,28 +156,13 @@ def delete(run_ids: tuple[str, ...]) -> None:
 @shared.yes_option
 def prune(keep: int, older_than: int, yes: bool) -> None:
     """Delete old runs, as `delete` does, and give the disk back."""
-    project, cutoff = shared.project(), timestamp(max(0, time.time() - older_than * DAY))
-    store, in_use = project.store, project.store.claims.others_cases()
-    old = [
-        each.run.run_id
-        for each in store.runs.newest_first(offset=keep)
-        if each.run.created_at <= cutoff and each.dataset.digest not in in_use
-    ]
+    project = shared.project()
+    store, old = project.store, old_runs(project.store, keep, older_than)
     shared.confirm(f"Delete {count(len(old), 'run')}?", yes or not old, only_on_a_terminal=True)
     before = store.database.path.stat().st_size / MB
     project.delete_runs(old)
     after = store.database.path.stat().st_size / MB
     say(f"Deleted {count(len(old), 'run')}. The store went from {before:,.1f} MB to {after:,.1f} MB.")
-
-
-def _id_of(store: Store, reference: str) -> str:
-    """Of a run of cases, or else of one that `verdict agent` recorded."""
-    try:
-        return store.runs.get(reference).run.run_id
-    except NotFound:
-        with suppress(NotFound):
-            return store.agent_runs.get(reference).run_id
-        raise
 
 
 def show_run(result: Run, as_json: bool) -> None:
@@ -202,9 +181,3 @@ def show_estimate(estimate: Estimate, as_json: bool) -> None:
     note(
         "Tokens are estimated from length. If nothing needs asking, one call per remote judge may still check its model."
     )
-
-
-def send_report(session: Session, result: Run | Diff, name: str | None) -> None:
-    from verdict.team import reports
-
-    reports.send_report(session.resolver, result, name, note)

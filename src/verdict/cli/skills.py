@@ -1,7 +1,6 @@
 """`skill`, also installed as `vskill`, and `challenge`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 import msgspec
@@ -9,13 +8,15 @@ import msgspec
 from verdict.cli import options as shared
 from verdict.cli.hub import preview_and_publish, preview_only
 from verdict.cli.improving import draft
-from verdict.cli.output import TerminalObserver
+from verdict.cli.output import TerminalObserver, note
 from verdict.cli.promotions import show_pulled
 from verdict.comparison.gate import decision_reasons
 from verdict.core.errors import GateFailed
 from verdict.core.text import one_line
+from verdict.project.cases import CaseLoader
 from verdict.project.remote import Remote
-from verdict.team import catalog, hub, skill_tests, versions
+from verdict.team import catalog, skill_tests, versions
+from verdict.team.hub import draft_of
 from verdict.team.skill_tests import Decided, SkillTestRequest
 from verdict.views.terminal import tinted
 from verdict.views.terminal_diff import decision_lines
@@ -120,7 +121,7 @@ def publish(
     if public:
         if not (licence := licence or version.license):
             raise click.UsageError("A public skill needs --license, or `license` in its SKILL.md.")
-        card = hub.draft_of(resolver, resolved, version.name, licence)
+        card = draft_of(resolver, resolved, version.name, licence)
         result = msgspec.to_builtins(
             preview_and_publish(remote, card, dry_run=dry_run, yes=yes, as_json=as_json)
         )
@@ -201,9 +202,10 @@ def challenge() -> None:
 @click.option("--model", metavar="PROVIDER:NAME", help="Instead of the file's model or command.")
 @shared.hub_option
 @shared.json_option
-def push(file: Path, name: str | None, as_json: bool, **options: Any) -> None:
+def push(file: Path, name: str | None, model: str | None, hub: str | None, as_json: bool) -> None:
     """Freeze a challenge on the server. Unlike a rubric's, its cases are uploaded, for your workspace alone."""
-    info = skill_tests.push_challenge(shared.session(options), file, name)
+    remote = Remote(shared.project(), hub)
+    info = skill_tests.push_challenge(remote, CaseLoader(remote.local, note), file, name, model)
     shared.show_either(
         as_json,
         info,

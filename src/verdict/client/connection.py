@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 from yarl import URL
 
-from verdict.client.logins import read_logins
+from verdict.client.logins import normal_url, read_logins
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.files import MB
@@ -27,16 +27,6 @@ def path(*parts: str) -> str:
     if bad := [part for part in parts if part in ("", ".", "..") or "/" in part]:
         raise InputError(f"{quoted(bad[0])} is not a name")
     return "".join(f"/{quote(part, safe='')}" for part in parts)
-
-
-def normal_url(given: str) -> str:
-    try:
-        url = URL(given.strip())
-        if url.scheme in ("http", "https") and url.host and url.user is None and url.port:
-            return f"{url.origin()}{url.raw_path.rstrip('/')}"
-    except ValueError:
-        pass
-    raise InputError(f"{quoted(given)} is not a server's URL", hint="Write it as https://host[:port].")
 
 
 class Connection:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
+from yarl import URL
 
-from verdict.core.errors import InvalidFile
+from verdict.core.errors import InputError, InvalidFile
 from verdict.core.files import MB, read_text, user_folder, write_text
+from verdict.core.text import quoted
 
 
 class Login(Struct):
@@ -45,3 +47,13 @@ def editing_logins() -> Iterator[Logins]:
         logins = read_logins()
         yield logins
         write_text(_path(), msgspec.json.format(msgspec.json.encode(logins)).decode(), mode=0o600)
+
+
+def normal_url(given: str) -> str:
+    try:
+        url = URL(given.strip())
+        if url.scheme in ("http", "https") and url.host and url.user is None and url.port:
+            return f"{url.origin()}{url.raw_path.rstrip('/')}"
+    except ValueError:
+        pass
+    raise InputError(f"{quoted(given)} is not a server's URL", hint="Write it as https://host[:port].")

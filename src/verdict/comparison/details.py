@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from verdict.cases.case import Case, inputs_text
+from verdict.cases.case import Case
+from verdict.cases.inputs import inputs_text
 from verdict.comparison.diff import CaseDiff, Diff, Row
 from verdict.comparison.rows import PASS_FAIL, overall_reading
 from verdict.comparison.runs import Judged

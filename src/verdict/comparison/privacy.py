@@ -4,14 +4,15 @@ import re
 
 from msgspec.structs import replace
 
-from verdict.cases.case import Case, Input
+from verdict.cases.case import Case
+from verdict.cases.inputs import TextInput
 from verdict.rubrics.readings import Reading, Verdict
 
 WITHHELD = "(private)"
 
 
 def redacted_case(case: Case, shown_id: str) -> Case:
-    return Case(shown_id, case.digest, split=case.split, private=True, inputs=(Input("text", WITHHELD),))
+    return Case(shown_id, case.digest, split=case.split, private=True, inputs=(TextInput(WITHHELD),))
 
 
 def redacted_verdict(verdict: Verdict) -> Verdict:

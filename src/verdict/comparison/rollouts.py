@@ -86,7 +86,7 @@ def scored(
         bool(verdict.passed),
         sorted(set(verdict.failed_gates)),
         mean(costs) if costs and len(costs) == len(verdict.outputs) else None,
-        mean([output.seconds or 0.0 for output in verdict.outputs]),
+        mean([output.seconds for output in verdict.outputs]),
         sorted({output.model for output in verdict.outputs if output.model}),
         any(output.cut_off for output in verdict.outputs),
     )

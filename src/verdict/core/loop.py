@@ -11,11 +11,13 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import CancelledError, Future
 from contextlib import asynccontextmanager
 from contextvars import ContextVar, copy_context
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
 
 from verdict.core.errors import Unavailable
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _lock = threading.Lock()
 _loop: asyncio.AbstractEventLoop | None = None
@@ -63,6 +65,17 @@ async def in_thread(call: Callable[[], T]) -> T:
         cancelled.set_result(None)
         await asyncio.gather(running, return_exceptions=True)
         raise
+
+
+def as_async(call: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """The twin of a blocking function, which runs it `in_thread`."""
+
+    @wraps(call)
+    async def twin(*arguments: P.args, **keywords: P.kwargs) -> T:
+        return await in_thread(partial(call, *arguments, **keywords))
+
+    twin.__name__ = twin.__qualname__ = f"{call.__name__}_async"
+    return twin
 
 
 async def delegate(work: Coroutine[Any, Any, T]) -> T:

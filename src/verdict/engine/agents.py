@@ -1,17 +1,15 @@
-"""What runs a skill on a case: a chat model, or any program.
-
-An agent has a judge's shape: one question, whose answer is its output. So outputs are stored, reused,
-metered and checked for their model by the code that does all that for answers.
-"""
+"""What runs a skill on a case: a chat model, or any program."""
 
 import asyncio
 import threading
 import time
+from abc import abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Self
 
 from verdict.core.errors import Unavailable
 from verdict.core.processes import Finished, run_process
@@ -20,7 +18,7 @@ from verdict.judges.access import Access
 from verdict.judges.base import Asker, CallFailed, Judge, Material, Price, Reply, attempt_started
 from verdict.judges.chat import CUT_OFF, Chat, Turn
 from verdict.judges.remote import RemoteJudge
-from verdict.rubrics.answers import Answer, Question
+from verdict.rubrics.answers import Output, Question
 from verdict.skills.bundle import Original, Skill, write_files
 from verdict.skills.challenge import Conditions
 from verdict.skills.commands import anchored
@@ -29,11 +27,33 @@ from verdict.skills.subjects import answer_in
 COMMANDS_AT_ONCE = 8
 
 
-class ModelAgent(RemoteJudge):
-    """Its question's text is the skill's instructions."""
+class Agent(Judge):
+    """To the engine it is a judge with one question, whose text is the skill's instructions.
+
+    So outputs are stored, reused, metered and checked for their model by the code that does all that for answers.
+    """
 
     is_agent = True
 
+    @abstractmethod
+    async def run(self, question: Question, task: Material) -> Output:
+        """Raises CallFailed when there is nothing to score."""
+
+    def with_skill(self, skill: Skill | None) -> Self:
+        """For an agent that needs more of the skill than its instructions."""
+        return self
+
+    def prepare(self, questions: Sequence[Question]) -> Asker:
+        (question,) = questions
+
+        async def ask(task: Material) -> Reply:
+            output = await self.run(question, task)
+            return Reply([output.as_answer()], output.model, output.tokens)
+
+        return ask
+
+
+class ModelAgent(Agent, RemoteJudge):
     def __init__(self, conditions: Conditions, access: Access) -> None:
         provider, _, model = (conditions.model or "").partition(":")
         self._chat, self._conditions = Chat(access, provider, model), conditions
@@ -49,35 +69,26 @@ class ModelAgent(RemoteJudge):
             ["agent", conditions.seed, conditions.max_tokens, self.price, *filter(None, [conditions.effort])],
         )
 
-    def prepare(self, questions: Sequence[Question]) -> Asker:
-        (question,), conditions = questions, self._conditions
+    async def run(self, question: Question, task: Material) -> Output:
+        conditions = self._conditions
         seed = conditions.seed + int(question.id.rpartition("#")[2])
-
-        async def ask(material: Material) -> Reply:
-            text, model, tokens, unfinished = await self._chat.complete(
-                Turn(question.text, material.text, conditions.max_tokens, effort=conditions.effort, seed=seed)
-            )
-            is_cut_off = unfinished in CUT_OFF
-            if is_cut_off and not answer_in(text).strip():
-                why = f"the reply was cut off at {conditions.max_tokens:,} tokens before any answer"
-                raise CallFailed(f"{why}; raise `maxTokens`, or lower `effort`", tokens)
-            # A refusal or a cut-off answer is what the skill led to, so it is scored like any other output.
-            seconds, price = round(time.time() - attempt_started.get(), 4), price_of(self, model)
-            cost = round(price.of(tokens), 12) if price and tokens else None
-            return Reply(
-                [Answer(text=text, cost=cost, seconds=seconds, model=model or self.name, cut_off=is_cut_off)],
-                model,
-                tokens,
-            )
-
-        return ask
+        text, model, tokens, unfinished = await self._chat.complete(
+            Turn(question.text, task.text, conditions.max_tokens, effort=conditions.effort, seed=seed)
+        )
+        is_cut_off = unfinished in CUT_OFF
+        if is_cut_off and not answer_in(text).strip():
+            why = f"the reply was cut off at {conditions.max_tokens:,} tokens before any answer"
+            raise CallFailed(f"{why}; raise `maxTokens`, or lower `effort`", tokens)
+        # A refusal or a cut-off answer is what the skill led to, so it is scored like any other output.
+        seconds, price = round(time.time() - attempt_started.get(), 4), price_of(self, model)
+        cost = round(price.of(tokens), 12) if price and tokens else None
+        return Output(text, seconds, cost, model or self.name, is_cut_off, tokens)
 
 
-class CommandAgent(Judge):
+class CommandAgent(Agent):
     """Its outputs are never reused: what a program does cannot be told from its command."""
 
     name = identity = "command"
-    is_agent = True
     is_model = False
 
     def __init__(self, command: str, folder: Path, timeout: float, access: Access) -> None:
@@ -86,24 +97,21 @@ class CommandAgent(Judge):
         self._threads = ThreadPoolExecutor(access.concurrency or COMMANDS_AT_ONCE)
         self._access = access
 
-    def with_skill(self, skill: Skill) -> "CommandAgent":
+    def with_skill(self, skill: Skill | None) -> Self:
         """One for each side, since two folders with one version id may differ. They share their threads."""
         agent = copy(self)
-        agent._files = skill.copies(for_agent=True)
+        agent._files = skill.copies(for_agent=True) if skill else {}
         return agent
 
-    def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(material: Material) -> Reply:
-            stop = threading.Event()
-            try:
-                finished = await asyncio.wrap_future(self._threads.submit(self._run, material.text, stop))
-            finally:
-                stop.set()
-            if finished.failure:
-                raise CallFailed(finished.failure)
-            return Reply([Answer(text=finished.output, seconds=round(finished.seconds, 4))])
-
-        return ask
+    async def run(self, question: Question, task: Material) -> Output:
+        stop = threading.Event()
+        try:
+            finished = await asyncio.wrap_future(self._threads.submit(self._run, task.text, stop))
+        finally:
+            stop.set()
+        if finished.failure:
+            raise CallFailed(finished.failure)
+        return Output(finished.output, round(finished.seconds, 4))
 
     def _run(self, task: str, stop: threading.Event) -> Finished:
         if self._access.is_halted:
@@ -122,24 +130,11 @@ class CommandAgent(Judge):
             )
 
 
-class MockAgent(Judge):
+class MockAgent(Agent):
     name = identity = "mock"
-    is_agent = True
 
     async def start(self) -> str:
         return "mock"
 
-    def prepare(self, questions: Sequence[Question]) -> Asker:
-        async def ask(material: Material) -> Reply:
-            return Reply(
-                [
-                    Answer(
-                        text=f"A made-up output of {questions[0].id} for {material.digest}",
-                        cost=0.0,
-                        seconds=0.0,
-                    )
-                ],
-                "mock",
-            )
-
-        return ask
+    async def run(self, question: Question, task: Material) -> Output:
+        return Output(f"A made-up output of {question.id} for {task.digest}", seconds=0.0, cost=0.0)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from verdict.comparison.runs import Usage
-from verdict.judges.base import Judge, Price, Reply, Tokens
+from verdict.judges.base import Judge, Price, Reply
 from verdict.judges.prices import look_up
-from verdict.rubrics.answers import Answer
+from verdict.rubrics.answers import Answer, Tokens
 
 
 class Meter:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from verdict.cases.case import Case, digest_inputs
+from verdict.cases.case import Case
+from verdict.cases.inputs import digest_inputs
 from verdict.core.ids import digest
 from verdict.judges.base import CallFailed, Judge, Material, Reply
 from verdict.judges.pool import JudgePool

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from verdict.cases.case import Case
+from verdict.engine.agents import Agent
 from verdict.engine.judging import Engine, Source, to_the_end
 from verdict.engine.requests import JudgeRequest
 from verdict.judges.base import Judge, Material
@@ -20,11 +21,11 @@ NO_SKILL = "none"
 
 class RolloutEngine:
     def __init__(
-        self, agent: Judge, skill: Skill | None, repeats: int, scorer: RolloutScorer, pool: JudgePool
+        self, agent: Agent, skill: Skill | None, repeats: int, scorer: RolloutScorer, pool: JudgePool
     ) -> None:
         self.scorer = scorer
         self._evaluator = cache(partial(Engine, scorer.single, pool))
-        self.judges = [agent, *self._evaluator(0).judges]
+        self.judges: list[Judge] = [agent, *self._evaluator(0).judges]
         for judge in self.judges:
             # The challenge's prices also hold where its model is its own judge.
             judge.price = agent.price if judge.name == agent.name else judge.price

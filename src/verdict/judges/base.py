@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from verdict.cases.case import Input, inputs_text
-from verdict.rubrics.answers import Answer, Outcome, Question
+from verdict.cases.inputs import Input, inputs_text
+from verdict.rubrics.answers import Answer, Outcome, Question, Tokens
 
 attempt_started: ContextVar[float] = ContextVar("attempt_started")
 """When this task's latest HTTP attempt began: waiting and retries are not a model's latency."""
@@ -34,19 +34,7 @@ class Material(NamedTuple):
                 for each in self.inputs
             ]
         only = self.inputs[0]
-        return only.data if isinstance(only.data, dict | list) else only.as_text()
-
-
-class Tokens(Struct, gc=False):
-    input: int = 0
-    output: int = 0
-    cached: int = 0
-    """The part of `input` that was read from the provider's cache."""
-
-    def add(self, more: "Tokens") -> None:
-        self.input += more.input
-        self.output += more.output
-        self.cached += more.cached
+        return only.content if isinstance(only.content, dict | list) else only.as_text()
 
 
 class Price(NamedTuple):

@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Struct, field
 
 from verdict.judges.access import Access, Endpoint
-from verdict.judges.base import CallFailed, Tokens
+from verdict.judges.base import CallFailed
 from verdict.judges.remote import JsonPoster
+from verdict.rubrics.answers import Tokens
 
 ANTHROPIC_VERSION = "2026-10-21"
 SMALLEST_CONTEXT = 2000

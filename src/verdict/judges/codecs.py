@@ -9,9 +9,9 @@ from msgspec import Raw, Struct, field
 
 from verdict.core.errors import Unavailable
 from verdict.judges.access import NO_KEY_HINT
-from verdict.judges.base import CallFailed, Material, Reply, Tokens
+from verdict.judges.base import CallFailed, Material, Reply
 from verdict.judges.wire_answers import WireAnswer, read_answer
-from verdict.rubrics.answers import Outcome, Question
+from verdict.rubrics.answers import Outcome, Question, Tokens
 
 _TYPES = {"yes_no": "noul", "choice": "choice", "level": "score"}
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from verdict.cases.case import Input
+from verdict.cases.inputs import Input, JsonInput
 from verdict.core.errors import InputError
 from verdict.core.text import quoted, spell
 from verdict.judges.access import Access, Endpoint
@@ -110,9 +110,9 @@ def _at(data: Any, path: str) -> Any:
 
 def _found(inputs: _Inputs, path: str) -> Any:
     documents = (
-        each.data if each.type == "json" else final_object(each.text)
+        each.data if isinstance(each, JsonInput) else final_object(each.text)
         for each in inputs
-        if each.type == "json" or "output" in each.names
+        if isinstance(each, JsonInput) or "output" in each.names
     )
     values = (_at(document, path) for document in documents)
     return next((value for value in values if value is not _ABSENT), None)
@@ -153,7 +153,9 @@ def _similarity(spec: RuleJudge, inputs: _Inputs) -> float:
 
 
 def _match(spec: RuleJudge, inputs: _Inputs, criterion: str) -> Outcome:
-    references = (each.data for each in inputs if "expected" in each.names and isinstance(each.data, dict))
+    references = (
+        each.content for each in inputs if "expected" in each.names and isinstance(each.content, dict)
+    )
     expected = next(references, {}).get(criterion)
     output = next((each for each in inputs if "output" in each.names), None)
     if expected is None or output is None:

@@ -1,12 +1,13 @@
 """`skill draft`: a model reads a skill beside its failures, and proposes one small edit."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from verdict.cases.case import inputs_text
+from verdict.cases.inputs import inputs_text
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.text import short
@@ -17,7 +18,7 @@ from verdict.judges.embedded_json import final_object
 from verdict.project.references import Resolved, Resolver
 from verdict.project.versions import fork, require_room_for_fork
 from verdict.rubrics.changes import Change
-from verdict.runs.results import Results, challenge_of
+from verdict.runs.results import Results, challenge_of, open_run
 from verdict.skills.bundle import MAIN, Skill, edited
 from verdict.skills.challenge import MODEL_PATTERN
 from verdict.skills.versions import skill_changes
@@ -58,9 +59,18 @@ class Drafted(Struct):
     changes: list[Change]
 
 
-def draft_skill(
-    resolver: Resolver, parent: Resolved, results: Results, model: str | None, to: Path
-) -> Drafted:
+@dataclass(frozen=True)
+class DraftRequest:
+    folder: Path
+    run: str
+    to: Path
+    model: str | None = None
+    """By default the challenge's."""
+
+
+def draft_skill(request: DraftRequest, resolver: Resolver) -> Drafted:
+    parent, to = resolver.file(request.folder), request.to
+    results = open_run(resolver.project.store, request.run)
     require_room_for_fork(parent, to)
     skill, run = parent.skill, results.run
     if run.version_id != skill.id or run.mock:
@@ -68,7 +78,7 @@ def draft_skill(
             f"{run.run_id} is not a real run of {parent.name} as it is now",
             hint=f"It ran {run.name} ({short(run.version_id)}). Choose one from `verdict runs list`, or diff first.",
         )
-    model = model or challenge_of(results.store, run).conditions.model or ""
+    model = request.model or challenge_of(results.store, run).conditions.model or ""
     if not re.fullmatch(MODEL_PATTERN, model):
         raise InputError("A draft needs a model", hint="Give --model openai:NAME or --model anthropic:NAME.")
     if not (failures := _failures(results)):
@@ -98,7 +108,7 @@ def _failures(results: Results) -> list[dict[str, object]]:
     return [
         {
             "task": inputs_text(case.inputs)[:EXCERPT],
-            "output": (verdict.worst_first[0].outputs[0].text or "")[:EXCERPT],
+            "output": verdict.worst_first[0].outputs[0].text[:EXCERPT],
             "expected": case.expected,
             "shortfalls": {
                 item.source.id: reading.text or item.question.text

@@ -1,9 +1,10 @@
-"""`verdict.evaluate`: one subject, judged live, for a service. It keeps connections and stores nothing."""
+"""`evaluate`: one subject, judged live, for a service. It keeps connections and stores nothing."""
 
 import atexit
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,10 @@ from verdict.engine.judging import Engine
 from verdict.engine.requests import JudgeRequest
 from verdict.judges.access import Access
 from verdict.judges.base import Material
-from verdict.judges.pool import JudgePool, overridden, require_repointed
-from verdict.operations.run import run_targets
-from verdict.operations.session import Session
+from verdict.judges.overrides import overridden, require_repointed
+from verdict.judges.pool import JudgePool
+from verdict.operations.judge import SubjectsRequest, judge_subjects
+from verdict.operations.options import Options
 from verdict.project.references import Reference, Resolver
 from verdict.project.remote import Remote
 from verdict.project.settings import Project
@@ -26,6 +28,7 @@ from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
+from verdict.runs.runner import Observer
 
 Subject = str | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 """A text, a JSON object, or a list of inputs in a case file's long form."""
@@ -36,36 +39,26 @@ _evaluators: dict[object, "_Evaluator"] = {}
 _pools: dict[tuple[str, ...], JudgePool] = {}
 
 
-def evaluate(
-    rubric: Reference,
-    subject: Subject,
-    *,
-    model: str | None = None,
-    timeout: float | None = None,
-    record: bool = False,
-) -> Evaluation:
-    """Judge one subject. Raises `VerdictError` when a judge fails or `timeout` seconds pass.
-
-    With `record`, the subject and its answers are kept as a run, where `verdict tasks` can find them.
-    """
-    if record:
-        return _recorded(rubric, subject, model, timeout)
-    evaluator = _evaluator(rubric, model)
-    return loop.submit(evaluator.judge(evaluator.case(subject), timeout)).result()
+@dataclass(frozen=True, slots=True)
+class EvaluateRequest:
+    rubric: Reference
+    subject: Subject
+    model: str | None = None
+    timeout: float | None = None
 
 
-async def evaluate_async(
-    rubric: Reference,
-    subject: Subject,
-    *,
-    model: str | None = None,
-    timeout: float | None = None,
-    record: bool = False,
-) -> Evaluation:
-    if record:
-        return await loop.in_thread(lambda: _recorded(rubric, subject, model, timeout))
-    evaluator = _evaluator(rubric, model)
-    return await loop.delegate(evaluator.judge(evaluator.case(subject), timeout))
+def evaluate(request: EvaluateRequest) -> Coroutine[Any, Any, Evaluation]:
+    """Reads the rubric and the subject now. What it returns must run on `core.loop`."""
+    evaluator = _evaluator(request.rubric, request.model)
+    return evaluator.judge(evaluator.case(request.subject), request.timeout)
+
+
+def evaluate_and_record(request: EvaluateRequest) -> Evaluation:
+    options = Options(model=request.model, timeout=request.timeout)
+    subjects = SubjectsRequest(request.rubric, [_record(request.subject)], options, is_single=True)
+    with Project() as project:
+        results = judge_subjects(subjects, project, Observer()).results
+        return _unless_failed(results.evaluation(results.at(0)))
 
 
 class _Evaluator:
@@ -134,18 +127,6 @@ def _record(subject: Subject) -> dict[str, Any]:
     if isinstance(subject, str):
         return {"input": subject}
     return {"input": dict(subject)} if isinstance(subject, Mapping) else {"inputs": list(subject)}
-
-
-def _recorded(reference: Reference, subject: Subject, model: str | None, timeout: float | None) -> Evaluation:
-    with Project() as project:
-        session = Session(project, {"model": model}, timeout=timeout)
-        (results,) = run_targets(
-            session,
-            [session.target(session.resolver.resolve(reference))],
-            [_record(subject)],
-            is_subject=True,
-        )
-        return _unless_failed(results.evaluation(results.at(0)))
 
 
 def _unless_failed(evaluation: Evaluation) -> Evaluation:

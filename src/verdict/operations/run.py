@@ -1,108 +1,83 @@
-"""`run` and `rescore`."""
+"""`run`: a rubric on a set of cases."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import Dataset
 from verdict.core.errors import InputError
-from verdict.core.text import count, quoted
-from verdict.operations.session import CaseSet, CaseSource, Runnable, Session
-from verdict.project.references import Reference
-from verdict.runs.results import Results
+from verdict.engine.judging import Engine
+from verdict.judges.overrides import overridden, repoints, require_repointed
+from verdict.judges.pool import JudgeFactory, JudgePool, make_judge
+from verdict.operations.options import Options
+from verdict.project.cases import CaseSource
+from verdict.project.drift import record_in_lock
+from verdict.project.references import Reference, Resolved, Resolver
+from verdict.project.settings import Project
+from verdict.rubrics.plan import Plan
+from verdict.rubrics.schema import Rubric
+from verdict.runs.executor import Estimate
+from verdict.runs.results import Results, scorer_for
+from verdict.runs.runnable import Runnable
+from verdict.runs.runner import Observer
 
 
-def run_targets(
-    session: Session,
-    targets: Sequence[Runnable],
-    source: CaseSource,
-    *,
-    needs_labels: bool = False,
-    is_subject: bool = False,
+@dataclass(frozen=True)
+class RunRequest:
+    rubric: Reference
+    cases: CaseSource
+    options: Options = field(default_factory=Options)
+    models: Sequence[str] | None = None
+    """For one run on each."""
+    updates_lock: bool = True
+
+    def __post_init__(self) -> None:
+        if self.models is not None and (self.options.override or not self.models):
+            raise InputError(
+                "--models takes a list such as local,jev, and goes with neither --model nor --mock"
+            )
+
+
+def run(
+    request: RunRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
 ) -> list[Results]:
-    runs = session.judge(
-        targets,
-        session.cases(
-            source, [target.plan for target in targets], needs_labels=needs_labels, is_subject=is_subject
-        ),
-    )
+    options, resolver = request.options, request.options.resolver(project, observer)
+    resolved = resolver.resolve(request.rubric)
+    executor = options.executor(project, observer, judges)
+    runnables = _on_each_model(request, resolver, executor.pool, resolved)
+    cases = options.loader(project, observer).load(request.cases, [each.plan for each in runnables])
+    runs = executor.run(runnables, cases)
     for results in runs:
         results.total()
+    if request.updates_lock:
+        record_in_lock(resolver, resolved, runnables[0], runs[0].run)
     return runs
 
 
-def run_and_lock(session: Session, targets: Sequence[Runnable], source: CaseSource) -> list[Results]:
-    runs = run_targets(session, targets, source)
-    _record_in_lock(session, targets[0], runs[0])
-    return runs
+def estimate_run(
+    request: RunRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
+) -> Estimate:
+    options, resolver = request.options, request.options.resolver(project, observer)
+    resolved = resolver.resolve(request.rubric)
+    executor = options.executor(project, observer, judges, dry_run=True)
+    runnables = _on_each_model(request, resolver, executor.pool, resolved)
+    cases = options.loader(project, observer, dry_run=True).load(request.cases, [runnables[0].plan])
+    return executor.estimate(runnables, cases)
 
 
-def rescore(
-    session: Session, recorded: Results, rubric: Reference | None, source: CaseSource | None
-) -> Results:
-    """Read a run's answers against corrected labels, under another policy, or both."""
-    target = session.target(session.resolver.resolve(rubric), recorded.run.model_override) if rubric else None
-    if target and target.plan_key != recorded.stored.plan_key:
-        hint = "Only a change of policy can be rescored. To ask the new questions, use `verdict diff`."
-        raise InputError(
-            f"{target.name} asks other questions or judges than {recorded.run.run_id} did", hint=hint
-        )
-    labels = None if source is None else read_labels(session, source, [target or recorded])
-    results = session.derive(recorded, target, relabelled(session, recorded, labels) if labels else None)
-    results.total()
-    return results
+def prepare_rubric(
+    resolver: Resolver, pool: JudgePool, resolved: Resolved, model: str | None, beside: Sequence[Rubric] = ()
+) -> Runnable:
+    """The model must re-point a judge of this rubric, or of one that it is compared with."""
+    if model:
+        require_repointed([resolved.rubric, *beside], model)
+        model = model if repoints(resolved.rubric, model) else None
+    scorer = scorer_for(resolver.project.store, Plan(overridden(resolved.rubric, model)))
+    engine = Engine(scorer, pool)
+    resolver.keep(resolved)
+    return Runnable(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key)
 
 
-def read_labels(session: Session, source: CaseSource, sides: Sequence[Runnable | Results]) -> Dataset:
-    if any(isinstance(side, Results) and side.run.challenge_id for side in sides):
-        raise InputError(
-            "A skill's run was scored against its expected values, so it cannot be read against others",
-            hint="Correct the challenge's cases, and diff the skills again. A model's outputs are reused.",
-        )
-    return session.read(source, CaseChecker([side.plan for side in sides]), select=False)
-
-
-def relabelled(session: Session, recorded: Results, labels: Dataset) -> CaseSet:
-    """The run's cases, each with the labels that `labels` has under its id. It corrects labels, and takes none away."""
-    run = recorded.run
-    corrections = {}
-    for case in labels:
-        case.inputs = ()
-        corrections[case.id] = case
-    dataset, changed = Dataset(labels.name), []
-    for _, case, _ in session.project.store.cases.with_inputs(recorded.stored.dataset.number):
-        correction = corrections.pop(case.id, case)
-        if correction.digest != case.digest:
-            changed.append((correction if correction.private else case).shown_id)
-        case.expected, case.split = case.expected | correction.expected, correction.split or case.split
-        case.passed = case.passed if correction.passed is None else correction.passed
-        case.private |= correction.private
-        dataset.add(case)
-    hint = "Stored answers hold only for the inputs that were judged. Run the new cases instead."
-    if changed:
-        named = ", ".join(map(quoted, changed[:5]))
-        raise InputError(
-            f"{labels.name} changes the inputs of {count(len(changed), 'case')}: {named}", hint=hint
-        )
-    if len(corrections) == labels.size:
-        raise InputError(f"{labels.name} has none of the cases of {run.run_id}", hint=hint)
-    if corrections:
-        session.observer.note(
-            f"Left out: {count(len(corrections), 'case')} of {labels.name} that {run.run_id} did not judge."
-        )
-    return session.keep(dataset)._replace(path=labels.path, selection=run.selection, filtered=run.filtered)
-
-
-def _record_in_lock(session: Session, target: Runnable, results: Results) -> None:
-    run, file = results.run, target.resolved
-    if run.mock or run.model_override or run.errors == run.cases or not (file and file.path):
-        return
-    if session.resolver.lock_entry(file) is None:
-        return
-    with session.project.lock.editing() as lock:
-        entry = lock.rubrics.get(session.project.relative(file.path))
-        if entry and entry.version_id == run.version_id:
-            if entry.models and run.models and entry.models != run.models:
-                session.observer.note(
-                    f"verdict.lock now records {', '.join(run.models)} in place of {', '.join(entry.models)}."
-                )
-            entry.questions, entry.models = target.plan.question_digests(), run.models or entry.models
+def _on_each_model(
+    request: RunRequest, resolver: Resolver, pool: JudgePool, resolved: Resolved
+) -> list[Runnable]:
+    models: Sequence[str | None] = [request.options.override] if request.models is None else request.models
+    return [prepare_rubric(resolver, pool, resolved, model) for model in models]

@@ -6,9 +6,6 @@ from msgspec import Struct
 
 from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Run
-from verdict.core.errors import InputError
-from verdict.operations.session import Runnable, Session
-from verdict.project.references import Reference
 from verdict.runs.results import Results
 
 
@@ -22,14 +19,6 @@ class ModelDisagreement(Struct, gc=False):
 class SideBySide(Struct):
     runs: list[Run]
     disagreements: list[ModelDisagreement]
-
-
-def model_targets(session: Session, rubric: Reference, models: str) -> list[Runnable]:
-    names = list(dict.fromkeys(filter(None, map(str.strip, models.split(",")))))
-    if session.model or not names:
-        raise InputError("--models takes a list such as local,jev, and goes with neither --model nor --mock")
-    resolved = session.resolver.resolve(rubric)
-    return [session.target(resolved, name) for name in names]
 
 
 def side_by_side(runs: Sequence[Results]) -> SideBySide:

@@ -66,6 +66,19 @@ def find_task(store: Store, prefix: str) -> Task:
     return matches[0]
 
 
+def tasks_of_case(head: Results, judged: Judged, base: Results, criterion: str) -> list[Task]:
+    """In both runs where both wait: the same case is being asked about."""
+    partner = next((each for each in base if each.case.id == judged.case.id), None)
+    tasks = [
+        Task(results, each, results.plan.items[at])
+        for results, each in ((head, judged), (base, partner))
+        if each
+        and (at := results.plan.positions.get(criterion)) is not None
+        and each.verdict.readings[at].status == "needs_human"
+    ]
+    return list({task.id: task for task in tasks}.values())
+
+
 def answer_task(task: Task, given: str, rater: str, note: str | None = None) -> None:
     measure, store = task.item.measure, task.results.store
     value = measure.label(given)

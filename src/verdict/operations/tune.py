@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from verdict.comparison.runs import LabelMeanings
+from verdict.comparison.runs import LabelMeanings, Run
 from verdict.comparison.tuning import MIN_LABELS, Knob, Samples, mark_gains, tune_confidence, tune_threshold
 from verdict.core.errors import InputError
+from verdict.core.files import require_absent
 from verdict.project.references import Resolved, Resolver
 from verdict.project.versions import fork
 from verdict.rubrics.canonical import plain
@@ -21,7 +23,7 @@ from verdict.rubrics.plan import Plan, Slot
 from verdict.rubrics.schema import OVERALL, Criterion, Rubric
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.versions import freeze, parse_rubric
-from verdict.runs.results import Results
+from verdict.runs.results import Results, open_run
 
 
 class Tuning(Struct):
@@ -35,7 +37,31 @@ class Tuning(Struct):
         return [knob for knob in self.knobs if knob.improves]
 
 
-def tune_run(results: Results, min_coverage: float | None) -> Tuning:
+@dataclass(frozen=True)
+class TuneRequest:
+    run: str
+    min_coverage: float | None = None
+    to: Path | None = None
+    """Where to write a fork with the better values, if there are any."""
+
+
+def tune(request: TuneRequest, resolver: Resolver) -> tuple[Run, Tuning]:
+    to = request.to
+    require_absent(*filter(None, [to]))
+    results = open_run(resolver.project.store, request.run)
+    if to and (results.run.mock or results.run.model_override):
+        raise InputError(
+            f"{request.run} was not judged by the rubric's own models, so its best values would not be the rubric's",
+            hint="Leave out --to.",
+        )
+    found = _search(results, request.min_coverage)
+    if to and found.gains:
+        _write_fork(resolver, results, found.gains, to)
+        found.written = str(to)
+    return results.run, found
+
+
+def _search(results: Results, min_coverage: float | None) -> Tuning:
     """Thresholds first. Confidence and totals depend on them, so those are searched under the ones found."""
     run, rubric = results.run, results.plan.rubric
     if run.challenge_id or run.watched:
@@ -80,7 +106,7 @@ def applied(rubric: Rubric, knobs: list[Knob]) -> Rubric:
     return rubric
 
 
-def write_fork(resolver: Resolver, results: Results, gains: list[Knob], to: Path) -> None:
+def _write_fork(resolver: Resolver, results: Results, gains: list[Knob], to: Path) -> None:
     parent = resolver.of_run(results.run)
     tuned = applied(parent.rubric, gains)
     edited = replace_field(parent, version=freeze(tuned), source=_edited_source(parent, tuned, gains))

@@ -1,46 +1,21 @@
-"""What a pull request did to the project's files, as seen from its base commit."""
+"""What has happened to the folder's files since an earlier commit."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from msgspec.structs import replace
 
 from verdict.core import git
-from verdict.core.document import MAX_DOCUMENT
-from verdict.core.errors import InputError
-from verdict.core.files import decode
-from verdict.project.settings import SETTINGS_FILE, Project, Settings, parse_settings
-from verdict.rubrics.versions import load_rubric, parse_rubric
 from verdict.skills.bundle import MAIN
 
 
-def base_of(event: dict[str, Any]) -> str | None:
-    """The commit that the checkout differs from by this pull request alone."""
-    if group := event.get("merge_group"):
-        return str(group["base_sha"])
-    pull = event.get("pull_request", {})
-    if not (named := pull.get("base", {}).get("sha")):
-        return None
-    named = git.commit_of(named)
-    checked_out, *parents = (git.git_line("rev-list", "--parents", "--max-count=1", "HEAD") or "").split()
-    # GitHub merges into the branch as it is now, which may be newer than the event says.
-    is_test_merge = len(parents) == 2 and checked_out != pull.get("head", {}).get("sha")
-    if is_test_merge and git.git_line("merge-base", "--is-ancestor", named, parents[0]) is not None:
-        return parents[0]
-    return git.git_line("merge-base", named, "HEAD") or named
-
-
-class BaseBranch:
+class EarlierCommit:
     def __init__(self, ref: str) -> None:
         # A checkout has the base branch only as a remote one.
         remote = ref != "HEAD" and git.git_line(
             "rev-parse", "--verify", "--quiet", f"origin/{ref}^{{commit}}"
         )
-        self.commit = remote or git.commit_of(ref)
+        self.id = remote or git.commit_of(ref)
         self.top = git.top_folder()
-        self._changes = git.changes_since(self.commit)
+        self._changes = git.changes_since(self.id)
         self._moves = {
             old.removesuffix(f"/{MAIN}"): new.removesuffix(f"/{MAIN}")
             for old, new in self._changes.items()
@@ -56,7 +31,7 @@ class BaseBranch:
         """From the repository's root, where the file or folder was; None if the base really lacks it."""
         names = [each for each in self.spellings(path) if not each.startswith("../")]
         earlier = [old for old, new in self._moves.items() if new in names]
-        return next((each for each in names + earlier if git.find(self.commit, each)), None)
+        return next((each for each in names + earlier if git.find(self.id, each)), None)
 
     def now(self, path: str) -> str | None:
         """From the current folder, where it is; None if it was deleted."""
@@ -67,11 +42,6 @@ class BaseBranch:
         ]
         return next((each for each in (path, *moved) if os.path.exists(each)), None)
 
-    def leaves(self, path: Path) -> bool:
-        """Whether a link takes a path in the repository out of it."""
-        given, *followed = (each.startswith("../") for each in self.spellings(path))
-        return not given and any(followed)
-
     def has_changed(self, paths: set[Path]) -> bool:
         """Whether any of these files, or a link on the way to one, is not as it was."""
         touched = {*self._changes, *self._moves.values()}
@@ -80,29 +50,3 @@ class BaseBranch:
 
     def deleted(self, *suffixes: str) -> list[str]:
         return [name for name, now in self._changes.items() if now is None and name.endswith(suffixes)]
-
-    def predecessor(self, path: str) -> str | None:
-        """A rename too thorough for git to see: the one deleted skill, or a deleted rubric with one of these criteria."""
-        if Path(path).is_dir() or Path(path).name == MAIN:
-            skills = [name.removesuffix(f"/{MAIN}") for name in self.deleted(f"/{MAIN}")]
-            return skills[0] if len(skills) == 1 else None
-        ids = {each.id for each in load_rubric(path).criteria}
-        for name in self.deleted(".yaml", ".yml", ".json"):
-            with suppress(InputError):
-                if ids & {each.id for each in parse_rubric(self._text(name), name).criteria}:
-                    return name
-        return None
-
-    def distrust(self, project: Project) -> None:
-        """Where cases and keys may go is not the pull request's to decide."""
-        own, outer = (self._settings(root) for root in (project.root, project.outer_root))
-        hosts = own.allowed_hosts + outer.allowed_hosts
-        project.settings = replace(project.settings, allowed_hosts=hosts, server=own.server or outer.server)
-
-    def _settings(self, root: Path) -> Settings:
-        then = self.then(root / SETTINGS_FILE)
-        return parse_settings(self._text(then), f"the base's {SETTINGS_FILE}") if then else Settings()
-
-    def _text(self, name: str) -> str:
-        entry = git.find(self.commit, name)
-        return decode(git.content_of(entry), name, MAX_DOCUMENT) if entry else ""

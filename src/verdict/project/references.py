@@ -69,7 +69,7 @@ class Resolver:
         self, remote: Remote, environment: str | None = None, notify: Callable[[str], None] = lambda _: None
     ) -> None:
         self.project, self.remote = remote.local, remote
-        self._environment, self._notify = environment, notify
+        self._environment, self.notify = environment, notify
 
     def resolve(self, reference: Reference, *, beside: Path | None = None) -> Resolved:
         """`beside` is the file that `git:REF` means when it names none."""
@@ -105,7 +105,7 @@ class Resolver:
         found = from_file(path)
         if left_out := found.left_out:
             names = ", ".join(left_out[:10]) + ", …" * (len(left_out) > 10)
-            self._notify(f"Left out of {found.name}, as ignored by git or holding secrets: {names}")
+            self.notify(f"Left out of {found.name}, as ignored by git or holding secrets: {names}")
         return found
 
     def fetch(self, reference: str) -> Resolved:
@@ -133,7 +133,7 @@ class Resolver:
                 f"{quoted(reference)} names no version on a server",
                 hint=f"Add --env ENV, or write {reference}@latest.",
             )
-        self._notify(f"Using {version.id} for {reference}.")
+        self.notify(f"Using {version.id} for {reference}.")
         return found
 
     def stored(self, reference: str) -> Resolved | None:

@@ -1,11 +1,14 @@
 """One pull-request comment per subject, updated in place."""
 
+import os
 import re
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 from yarl import URL
 
+from verdict.core import loop
 from verdict.core.errors import Unavailable
 from verdict.core.http import Connections, NoReply, Response
 from verdict.core.ids import digest
@@ -13,7 +16,22 @@ from verdict.core.ids import digest
 MAX_PAGES = 100
 
 
-class Comments:
+def comment_on(
+    event: dict[str, Any], token: str, subject: object, markdown: str, notify: Callable[[str], None]
+) -> None:
+    """A comment that cannot be posted never fails the job."""
+    number = event.get("pull_request", {}).get("number") or event.get("number")
+    if not (number and token):
+        notify("No comment: this is no pull request, or there is no token. The job's summary has the result.")
+        return
+    comments = _Comments(os.environ["GITHUB_API_URL"], os.environ["GITHUB_REPOSITORY"], number, token)
+    try:
+        loop.wait(comments.put(subject, markdown))
+    except Unavailable as error:
+        notify(f"The comment was not posted. {error} The job's summary has the result.")
+
+
+class _Comments:
     def __init__(self, api: str, repository: str, number: int, token: str) -> None:
         self._api = URL(api)
         self._issues = self._api / "repos" / repository / "issues"

@@ -42,7 +42,40 @@ class Answer(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     seconds: float | None = None
     model: str | None = None
     cut_off: bool = False
-    """These four are an agent's, from when the output was first produced."""
+    """These four are an `Output`'s."""
+
+
+class Tokens(Struct, gc=False):
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+    """The part of `input` that was read from the provider's cache."""
+
+    def add(self, more: "Tokens") -> None:
+        self.input += more.input
+        self.output += more.output
+        self.cached += more.cached
+
+
+class Output(Struct, frozen=True, gc=False):
+    """What an agent produced for one case. It is stored as an answer, and so reused like one."""
+
+    text: str
+    seconds: float
+    cost: float | None = None
+    model: str | None = None
+    cut_off: bool = False
+    tokens: Tokens | None = None
+    """Not stored."""
+
+    @classmethod
+    def of(cls, stored: Answer) -> "Output":
+        return cls(stored.text or "", stored.seconds or 0.0, stored.cost, stored.model, stored.cut_off)
+
+    def as_answer(self) -> Answer:
+        return Answer(
+            text=self.text, cost=self.cost, seconds=self.seconds, model=self.model, cut_off=self.cut_off
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from verdict.rubrics.answers import Answer
+from verdict.rubrics.answers import Output
 
 Value: TypeAlias = bool | str | float
 """Yes or no; an option's id or an ordinal label; a number."""
@@ -40,7 +40,7 @@ class Verdict(Struct, gc=False):
     failed_gates: tuple[str, ...] = ()
     idle_gates: tuple[str, ...] = ()
     """Those among the failed that had nothing to judge."""
-    outputs: tuple[Answer, ...] = ()
+    outputs: tuple[Output, ...] = ()
     """For a skill, what the agent produced in each repeat."""
     repeats: "tuple[Verdict, ...]" = ()
     """Where there were several, each one's own verdict. The rest is then the mean of those that were scored."""

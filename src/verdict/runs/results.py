@@ -7,19 +7,22 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
+from verdict.cases.inputs import inputs_text
 from verdict.comparison.privacy import WITHHELD
-from verdict.comparison.runs import Judged, Run
+from verdict.comparison.runs import Judged, Run, Usage
 from verdict.comparison.tally import tally
 from verdict.core.errors import InputError
+from verdict.core.ids import random_id, timestamp
 from verdict.engine.rollout import NO_SKILL
-from verdict.judges.pool import overridden
+from verdict.judges.overrides import overridden
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.evaluation import Evaluation, evaluation_of
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.scoring import Scorer
 from verdict.rubrics.versions import decode_rubric
+from verdict.runs.case_set import CaseSet
+from verdict.runs.runnable import Runnable
 from verdict.runs.store import Store
 from verdict.runs.stored_runs import StoredRun, decode_outcomes
 from verdict.skills.bundle import Skill, decode_skill
@@ -40,6 +43,15 @@ class Results:
     @property
     def plan(self) -> Plan:
         return self.scorer.plan
+
+    @property
+    def cases(self) -> CaseSet:
+        run = self.run
+        return CaseSet(self.stored.dataset, run.dataset, run.dataset_path, run.selection, run.filtered)
+
+    @property
+    def plan_key(self) -> str:
+        return self.stored.plan_key
 
     def __iter__(self) -> Iterator[Judged]:
         """The cases come without their inputs."""
@@ -100,6 +112,28 @@ class Results:
 
     def total(self) -> None:
         self.store.runs.save(self.recount())
+
+    def derive(self, runnable: Runnable | None = None, cases: CaseSet | None = None) -> "Results":
+        """A new run that reads these answers under another policy or other labels."""
+        run = replace(
+            self.run,
+            run_id=random_id("run"),
+            created_at=timestamp(),
+            rescored_from=self.run.run_id,
+            answered_at=self.run.answer_times,
+            judge_calls=0,
+            questions_asked=0,
+            usage=Usage(),
+            seconds=0.0,
+        )
+        if runnable:
+            run.version_id, run.name = runnable.version_id, runnable.name
+            run.model_override = runnable.model_override
+        if cases:
+            cases.describe(run)
+        dataset = cases.stored if cases else self.stored.dataset
+        stored = self.store.runs.add(run, dataset, self.plan_key, self.stored.sheet)
+        return Results(self.store, stored, runnable.scorer if runnable else self.scorer)
 
 
 def scorer_for(store: Store, plan: Plan) -> Scorer:

@@ -5,15 +5,15 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from verdict.core.errors import Unavailable
 from verdict.core.text import count
 from verdict.engine.meter import Meter
 from verdict.engine.requests import JudgeRequest
-from verdict.judges.base import Judge, Material, Reply, Tokens
-from verdict.rubrics.answers import Answer, Failure, Outcome, certain
+from verdict.judges.base import Judge, Material, Reply
+from verdict.rubrics.answers import Answer, Failure, Outcome, Tokens, certain
 from verdict.runs.journal import Journal
 from verdict.runs.outages import OutageWatch
 from verdict.runs.store import Store
@@ -37,6 +37,9 @@ class Spending:
     def shares_answers(self) -> bool:
         """Whether it would buy an answer that another command could just as well give it."""
         return not (self.rerun or self.offline or self.dry_run)
+
+    def after(self, calls: int) -> "Spending":
+        return self if self.max_calls is None else replace(self, max_calls=self.max_calls - calls)
 
 
 class NotYet(Exception):

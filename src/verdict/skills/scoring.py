@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from verdict.cases.input_names import ROLES
-from verdict.rubrics.answers import Answer, Failure, Outcome
+from verdict.rubrics.answers import Answer, Failure, Outcome, Output
 from verdict.rubrics.measures import Measure, mean
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.readings import Reading, Verdict
@@ -63,7 +63,7 @@ class RolloutScorer(Scorer):
             why = output.error if isinstance(output, Failure) else "it was not run"
             return Verdict([Reading("error", text=why)] * len(self.plan.items), "error", reasons=(why,))
         verdict = self.single.verdict(outcomes[1:])
-        verdict.outputs = (output,)
+        verdict.outputs = (Output.of(output),)
         if verdict.status != "decided":
             verdict.score = verdict.passed = None
         elif self._aborting and self.single.screened_out(outcomes[1:], ""):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from verdict.cases.case import Case, Input, inputs_text
+from verdict.cases.case import Case
 from verdict.cases.input_names import ROLES, Role
+from verdict.cases.inputs import Input, JsonInput, TextInput, inputs_text
 from verdict.rubrics.judges import MachineJudgeSpec, RuleJudge
 
 # Some chat templates open the block themselves, so that the output only closes it.
@@ -56,11 +57,11 @@ class Attempt(NamedTuple):
             # No judge is sent these tags, but its stored answers are found by a digest that covers them.
             tags = (tag for tag in case.tags if tag.casefold() in self.scopes)
             text = inputs_text(case.inputs) if role is Role.TASK else answer_in(self.output)
-            yield Input("text", text, tags=(role.value, *tags))
+            yield TextInput(text, tags=(role.value, *tags))
         elif role is Role.EXPECTED:
-            yield from [Input("json", data=case.expected, tags=(role.value,))] if case.expected else ()
+            yield from [JsonInput(case.expected, tags=(role.value,))] if case.expected else ()
         elif part := tuple(each for each in case.inputs if Role.of(each) is role):
-            yield Input("text", inputs_text(part), tags=(role.value,))
+            yield TextInput(inputs_text(part), tags=(role.value,))
 
 
 def _by_default(judge: MachineJudgeSpec) -> tuple[Role, ...]:

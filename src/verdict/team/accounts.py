@@ -3,8 +3,7 @@
 import time
 from collections.abc import Callable
 
-from verdict.client.connection import normal_url
-from verdict.client.logins import Login, editing_logins
+from verdict.client.logins import Login, editing_logins, normal_url
 from verdict.client.server import Server
 from verdict.core import loop
 from verdict.core.errors import InputError

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
+from verdict.cases.inputs import Input, TextInput
 from verdict.client.hub import Hub
 from verdict.core.errors import InputError, suggest
 from verdict.core.text import is_prefix, quoted
-from verdict.operations.session import Session
-from verdict.project.references import Resolved, Resolver
+from verdict.project.cases import CaseLoader
+from verdict.project.references import Reference, Resolved, Resolver
 from verdict.rubrics.plan import Plan
 from verdict.runs.results import open_run
 from verdict.skills.bundle import Skill, is_in_evals
@@ -40,16 +42,19 @@ def draft_of(resolver: Resolver, resolved: Resolved, slug: str, licence: str) ->
     return draft
 
 
-def draft_card(
-    session: Session,
-    resolved: Resolved,
-    slug: str,
-    licence: str,
-    source: Path | None,
-    case_ids: Sequence[str],
-    run_ids: Sequence[str],
-) -> Draft:
+@dataclass(frozen=True)
+class CardRequest:
+    rubric: Reference
+    slug: str
+    licence: str
+    cases: Path | None = None
+    case_ids: Sequence[str] = ()
+    run_ids: Sequence[str] = ()
+
+
+def draft_card(request: CardRequest, resolver: Resolver, loader: CaseLoader) -> Draft:
     """Only the named cases go in, and of a run only its numbers."""
+    resolved = resolver.resolve(request.rubric)
     plan = Plan(resolved.rubric)
     require_portable(resolved.rubric)
     if len(plan.items) != 1:
@@ -63,28 +68,19 @@ def draft_card(
             "A card's yes/no question needs an explicit threshold",
             hint=f"Add `threshold: 0.5` to `{item.id}`.",
         )
-    cases = _named_cases(session, plan, source, case_ids)
-    draft = draft_of(session.resolver, resolved, slug, licence)
+    cases = _named_cases(loader, plan, request.cases, request.case_ids)
+    draft = draft_of(resolver, resolved, request.slug, request.licence)
     draft.cases = [
         PublicCase(
             case.id,
-            [
-                PublicInput(
-                    each.type,
-                    each.text if each.type == "text" else None,
-                    each.data,
-                    each.label,
-                    list(each.tags),
-                )
-                for each in case.inputs
-            ],
+            [_public(each) for each in case.inputs],
             {name: label for name, label in case.expected.items() if name == item.id},
         )
         for case in cases
     ]
     public = {case.digest for case in cases}
-    for run_id in run_ids:
-        results = open_run(session.project.store, run_id)
+    for run_id in request.run_ids:
+        results = open_run(resolver.project.store, run_id)
         if results.run.mock or results.run.version_id != draft.version_id:
             raise InputError(
                 f"{run_id} is {'a mock run' if results.run.mock else 'a run of another version'}, so it cannot be published"
@@ -102,6 +98,12 @@ def find_publication(hub: Hub, prefix: str) -> str:
     return own[0] if len(own) == 1 else prefix
 
 
+def _public(given: Input) -> PublicInput:
+    if isinstance(given, TextInput):
+        return PublicInput("text", given.text, label=given.label, tags=list(given.tags))
+    return PublicInput("json", data=given.data, label=given.label, tags=list(given.tags))
+
+
 def _require_no_private_case(skill: Skill, name: str) -> None:
     for path, content in skill.files.items():
         if is_in_evals(path) and isinstance(content, str) and _PRIVATE_MARK.search(content):
@@ -111,12 +113,12 @@ def _require_no_private_case(skill: Skill, name: str) -> None:
             )
 
 
-def _named_cases(session: Session, plan: Plan, source: Path | None, case_ids: Sequence[str]) -> list[Case]:
+def _named_cases(loader: CaseLoader, plan: Plan, source: Path | None, case_ids: Sequence[str]) -> list[Case]:
     if bool(source) != bool(case_ids):
         raise InputError(
             "--cases and --case go together", hint="Name the file, and each case that is to be public."
         )
-    dataset = session.read(source, CaseChecker([plan])) if source else ()
+    dataset = loader.read(source, CaseChecker([plan])) if source else ()
     cases = {case.id: case for case in dataset if case.id in case_ids}
     if unknown := [each for each in case_ids if each not in cases]:
         raise InputError(
@@ -124,7 +126,7 @@ def _named_cases(session: Session, plan: Plan, source: Path | None, case_ids: Se
             hint=suggest(unknown[0], [case.id for case in dataset][:5000]),
         )
     if private := [case.id for case in cases.values() if case.private]:
-        session.observer.note(
+        loader.notify(
             f"warning: {', '.join(private)} is marked private, and will be public because you named it."
         )
     return list(cases.values())

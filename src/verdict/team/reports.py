@@ -1,7 +1,6 @@
 """Sending a run's numbers to a server. Its cases, inputs and answers stay here."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -24,16 +23,14 @@ from verdict.wire.reports import (
 )
 
 
-def send_report(
-    resolver: Resolver, result: Run | Diff, name: str | None, notify: Callable[[str], None]
-) -> None:
+def send_report(resolver: Resolver, result: Run | Diff, name: str | None) -> None:
     """`--report`, which passes over a mock run rather than failing on it."""
     if result.mock:
-        notify("A mock run is never reported.")
+        resolver.notify("A mock run is never reported.")
     elif isinstance(result, Diff):
-        notify(f"Reported both runs and their comparison as {_report_diff(resolver, result, name)}.")
+        resolver.notify(f"Reported both runs and their comparison as {_report_diff(resolver, result, name)}.")
     else:
-        notify(f"Reported {result.run_id} as {report_run(resolver, result, name)}.")
+        resolver.notify(f"Reported {result.run_id} as {report_run(resolver, result, name)}.")
 
 
 def report_run(

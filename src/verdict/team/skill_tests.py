@@ -11,9 +11,10 @@ from verdict.client.server import Server
 from verdict.comparison.explaining import NOTHING_CHANGED
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.text import quoted
-from verdict.operations.challenges import LoadedChallenge
-from verdict.operations.session import Session
+from verdict.project.cases import CaseLoader
+from verdict.project.challenges import ChallengeOverrides, load_challenge
 from verdict.project.references import Resolver
+from verdict.project.remote import Remote
 from verdict.project.remote_versions import checked_version
 from verdict.rubrics.versions import freeze
 from verdict.runs.runner import Observer
@@ -49,9 +50,11 @@ class Decided(NamedTuple):
     amendment: Amendment
 
 
-def push_challenge(session: Session, file: Path, name: str | None) -> ChallengeInfo:
-    trial = LoadedChallenge.load(session, file)
-    challenge = trial.challenge
+def push_challenge(
+    remote: Remote, loader: CaseLoader, file: Path, name: str | None, model: str | None
+) -> ChallengeInfo:
+    loaded = load_challenge(loader, file, ChallengeOverrides(model))
+    challenge = loaded.challenge
     if challenge.conditions.command:
         raise InputError(
             "A server never runs a command",
@@ -60,13 +63,13 @@ def push_challenge(session: Session, file: Path, name: str | None) -> ChallengeI
     evaluator = freeze(challenge.evaluator).document
     require_no_credential(evaluator, "The evaluator")
     body = NewChallenge(
-        name or trial.source.name,
+        name or loaded.source.name,
         challenge.conditions,
         evaluator,
-        list(map(to_record, trial.dataset)),
-        trial.source.description,
+        list(map(to_record, loaded.dataset)),
+        loaded.source.description,
     )
-    return session.resolver.remote.server.challenges.push(body)
+    return remote.server.challenges.push(body)
 
 
 def run_skill_test(request: SkillTestRequest, resolver: Resolver, observer: Observer) -> Decided:

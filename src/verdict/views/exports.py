@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from verdict.cases.case import Case, to_record
 from verdict.cases.cells import EXACT_INPUTS, RESULT_PREFIXES, guarded
+from verdict.cases.inputs import TextInput
 from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
@@ -81,12 +82,14 @@ def _details(case: Case) -> dict[str, Any]:
 
 def _inputs(case: Case) -> dict[str, Any]:
     first = case.inputs[0]
-    is_plain = len(case.inputs) == 1 and first.type == "text" and not first.names
-    return (
-        {"input": first.text}
-        if is_plain and printable(first.text) == first.text
-        else {EXACT_INPUTS: list(case.inputs)}
-    )
+    if (
+        len(case.inputs) == 1
+        and isinstance(first, TextInput)
+        and not first.names
+        and printable(first.text) == first.text
+    ):
+        return {"input": first.text}
+    return {EXACT_INPUTS: list(case.inputs)}
 
 
 def _cell(value: Any) -> str:

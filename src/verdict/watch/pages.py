@@ -8,19 +8,21 @@ from typing import NamedTuple
 
 import msgspec
 
-from verdict.cases.case import inputs_text, to_record
+from verdict.cases.case import to_record
+from verdict.cases.inputs import inputs_text
 from verdict.comparison.details import Review
 from verdict.comparison.diff import CaseDiff
-from verdict.comparison.rows import PASS_FAIL
 from verdict.comparison.runs import Judged
-from verdict.core.errors import InputError, NotFound, suggest
-from verdict.core.text import quoted
-from verdict.operations.diff.runs import apply_acceptance, compare_runs, partner_of
-from verdict.operations.tasks import Task, answer_task
-from verdict.operations.tune import tune_run
+from verdict.core.errors import NotFound
+from verdict.operations.diff import compare_runs
+from verdict.operations.diff.runs import partner_of
+from verdict.operations.labels import correct_label, corrected_cases
+from verdict.operations.tasks import answer_task, tasks_of_case
+from verdict.operations.tune import TuneRequest, tune
+from verdict.project.references import Resolver
+from verdict.project.remote import Remote
 from verdict.project.settings import Project
 from verdict.rubrics.measures import number
-from verdict.rubrics.schema import OVERALL
 from verdict.runs.results import Results, open_run
 from verdict.views import charts, pages, wording
 
@@ -110,51 +112,28 @@ class Pages:
         )
 
     def tune(self, query: Query) -> str:
-        results = open_run(self._store, query.get("run") or "latest")
         coverage = number(query.get("coverage", ""))
-        tuning = tune_run(results, coverage if coverage and 0 < coverage <= 1 else None)
-        return pages.render("watch/tune", run=results.run, tuning=tuning, coverage=query.get("coverage", ""))
+        request = TuneRequest(
+            query.get("run") or "latest", coverage if coverage and 0 < coverage <= 1 else None
+        )
+        run, tuning = tune(request, Resolver(Remote(self._project)))
+        return pages.render("watch/tune", run=run, tuning=tuning, coverage=query.get("coverage", ""))
 
     def answer(self, query: Query, form: Query) -> str:
-        """Both sides get the answer where both wait: the same case is being asked about."""
         head, judged = self._case(query, form)
-        base, name = open_run(self._store, query.get("base", "")), form.get("criterion", "")
-        entry = next((each for each in base if each.case.id == judged.case.id), None)
-        tasks = [
-            Task(results, each, results.plan.items[at])
-            for results, each in ((head, judged), (base, entry))
-            if each
-            and (at := results.plan.positions.get(name)) is not None
-            and each.verdict.readings[at].status == "needs_human"
-        ]
-        for task in {task.id: task for task in tasks}.values():
+        base = open_run(self._store, query.get("base", ""))
+        for task in tasks_of_case(head, judged, base, form.get("criterion", "")):
             answer_task(task, form.get("value", ""), form.get("rater", "").strip())
         return f"{pages.link('/compare', dict(query))}#case-{judged.position}"
 
     def correct(self, query: Query, form: Query) -> str:
         head, judged = self._case(query, form)
-        name, label = form.get("criterion", ""), form.get("value", "")
-        measure = ({item.id: item.measure for item in head.plan.items} | {OVERALL: PASS_FAIL}).get(name)
-        if measure is None or measure.label(label) is None:
-            raise InputError(
-                f"{quoted(label)} is no answer to {quoted(name)}",
-                hint=suggest(label, measure.labels) if measure else None,
-            )
-        self._store.cases.correct(judged.case.digest, name, label)
+        correct_label(head, judged.case, form.get("criterion", ""), form.get("value", ""))
         return f"{pages.link('/compare', dict(query))}#case-{judged.position}"
 
     def corrected_cases(self, query: Query) -> str:
-        dataset = self._store.runs.get(query.get("head", "")).dataset.number
-        by_case: dict[str, dict[str, str]] = {}
-        for (digest, name), label in self._store.cases.corrections(dataset).items():
-            by_case.setdefault(digest, {})[name] = label
-        lines = []
-        for _, case, _ in self._store.cases.with_inputs(dataset):
-            case.expected.update(by_case.get(case.digest, {}))
-            if overall := case.expected.pop(OVERALL, None):
-                case.passed = bool(PASS_FAIL.label(overall))
-            lines.append(to_record(case))
-        return msgspec.json.Encoder().encode_lines(lines).decode()
+        cases = corrected_cases(self._store, query.get("head", ""))
+        return msgspec.json.Encoder().encode_lines(map(to_record, cases)).decode()
 
     def _case(self, query: Query, form: Query) -> tuple[Results, Judged]:
         results, position = open_run(self._store, query.get("head", "")), _number(form.get("position", ""), 0)
@@ -165,7 +144,7 @@ class Pages:
     def _compare(self, base_id: str, head_id: str, edition: object) -> _Compared:
         """`edition` is there for the cache: people's answers and accepted regressions change a diff."""
         sides = open_run(self._store, base_id), open_run(self._store, head_id)
-        review = apply_acceptance(self._project, compare_runs(*sides)).revealing()
+        review = compare_runs(self._project, *sides).revealing()
         by_filter = {"": wording.worst_first(review.diff.cases)}
         for case in by_filter[""]:
             by_filter.setdefault(case.class_, []).append(case)

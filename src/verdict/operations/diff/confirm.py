@@ -10,15 +10,15 @@ from verdict.comparison.diff import CaseDiff, Confirmation, Diff
 from verdict.comparison.repeats import Repeats, head_is_losing
 from verdict.comparison.runs import Judged
 from verdict.engine.judging import Engine
-from verdict.operations.session import Session, cases_of
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.plan import Slot
 from verdict.rubrics.schema import OVERALL
+from verdict.runs.executor import Executor
 from verdict.runs.results import Results
 from verdict.runs.runner import Job
 
 
-def confirm_flips(session: Session, diff: Diff, sides: tuple[Results, Results], repeats: int) -> None:
+def confirm_flips(executor: Executor, diff: Diff, sides: tuple[Results, Results], repeats: int) -> None:
     """The statistics keep the first answers. Only the rows' `excused` changes."""
     flips = [
         (case, names)
@@ -32,7 +32,7 @@ def confirm_flips(session: Session, diff: Diff, sides: tuple[Results, Results], 
         )
     ]
     # The head first, as in a run: its answers are the likelier to be new, and so to name today's model.
-    head, base = (_repeated(session, diff, sides[side], side, flips, repeats) for side in (1, 0))
+    head, base = (_repeated(executor, diff, sides[side], side, flips, repeats) for side in (1, 0))
     by_criterion: defaultdict[str, list[tuple[CaseDiff, Repeats]]] = defaultdict(list)
     for case, names in flips:
         for name in names:
@@ -51,7 +51,7 @@ def confirm_flips(session: Session, diff: Diff, sides: tuple[Results, Results], 
 
 
 def _repeated(
-    session: Session,
+    executor: Executor,
     diff: Diff,
     results: Results,
     side: int,
@@ -79,11 +79,11 @@ def _repeated(
                 steps[entry.id, name].append(answer.measure.steps_off(answer.reading.value, label))
 
     jobs = [
-        Job(Engine(results.scorer, session.pool, repeat), None, without_flipped, collect)
+        Job(Engine(results.scorer, executor.pool, repeat), None, without_flipped, collect)
         for repeat in range(1, repeats + 1)
     ]
     if flips:
-        session.drive(jobs, cases_of(results), positions=[sorted(by_position)])
+        executor.drive(jobs, results.cases, positions=[sorted(by_position)])
     for job in jobs:
         meter = job.account.meter
         diff.judge_calls, diff.questions_asked, diff.usage = (

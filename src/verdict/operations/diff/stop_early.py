@@ -9,18 +9,20 @@ from verdict.cases.case import Case
 from verdict.comparison.runs import Judged
 from verdict.comparison.sequential import StoppingRule, batch_ends, changed_criteria
 from verdict.core.errors import InputError
-from verdict.operations.session import CaseSet, Runnable, Session
 from verdict.rubrics.answers import Outcome
 from verdict.rubrics.measures import fold
 from verdict.rubrics.schema import OVERALL
+from verdict.runs.case_set import CaseSet
+from verdict.runs.executor import Executor
 from verdict.runs.results import Results
+from verdict.runs.runnable import Runnable
 from verdict.runs.runner import Job
 
 SEEN_OF_EACH = 30
 
 
-def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseSet) -> list[Results]:
-    base, head = targets
+def judge_until_sure(executor: Executor, runnables: Sequence[Runnable], cases: CaseSet) -> list[Results]:
+    base, head = runnables
     changed = changed_criteria(base.plan, head.plan, cases.labelled)
     if not changed:
         raise InputError(
@@ -35,7 +37,9 @@ def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseS
 
     def collect(side: int, position: int, case: Case, outcomes: list[Outcome]) -> None:
         light = Case(case.id, case.digest, case.expected, case.passed, case.split)
-        judged[side][position] = Judged(position, light, targets[side].scorer.verdict(outcomes, case.digest))
+        judged[side][position] = Judged(
+            position, light, runnables[side].scorer.verdict(outcomes, case.digest)
+        )
 
     def take(positions: Sequence[int], *, is_drawn: bool) -> None:
         for position in positions:
@@ -53,7 +57,7 @@ def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseS
             if (
                 rule.reading == "better"
                 and not has_looked_closer
-                and (rare := _of_rare_groups(session, cases, changed, order, asked))
+                and (rare := _of_rare_groups(executor, cases, changed, order, asked))
             ):
                 # They stay out of the runs, whose test needs a random sample.
                 for job in jobs:
@@ -66,7 +70,7 @@ def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseS
             if rule.reading == "worse" or (rule.reading == "better" and rule.holds_everywhere):
                 return
 
-    runs = session.judge(targets, cases, pace=pace)
+    runs = executor.run(runnables, cases, pace=pace)
     for results in runs if asked < len(order) else ():
         # The same moment marks the two as partners.
         results.run.watched, results.run.created_at = changed, runs[0].run.created_at
@@ -75,7 +79,7 @@ def judge_until_sure(session: Session, targets: Sequence[Runnable], cases: CaseS
 
 
 def _of_rare_groups(
-    session: Session, cases: CaseSet, changed: Sequence[str], order: list[int], asked: int
+    executor: Executor, cases: CaseSet, changed: Sequence[str], order: list[int], asked: int
 ) -> list[int]:
     """The unasked cases that bring each label and split to a count at which its collapse would show."""
     groups = [
@@ -84,7 +88,7 @@ def _of_rare_groups(
             (OVERALL, case.passed),
             *((name, fold(case.expected.get(name, ""))) for name in changed),
         ]
-        for _, case, _ in session.project.store.cases.with_inputs(cases.stored.number)
+        for _, case, _ in executor.store.cases.with_inputs(cases.stored.number)
     ]
     seen = Counter(group for position in order[:asked] for group in groups[position])
     picked = []

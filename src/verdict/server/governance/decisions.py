@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
+from verdict.cases.inputs import inputs_text
 from verdict.comparison.decision import Decision, decide
 from verdict.core.ids import random_id, timestamp
 from verdict.server.calls import Call, Row, conflict

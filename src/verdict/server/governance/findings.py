@@ -5,8 +5,9 @@ from difflib import get_close_matches
 
 import msgspec
 
-from verdict.cases.case import Case, inputs_text
+from verdict.cases.case import Case
 from verdict.cases.dataset import decode_case
+from verdict.cases.inputs import inputs_text
 from verdict.cases.records import BadRecord, RecordReader
 from verdict.core.errors import suggest
 from verdict.core.ids import random_id, timestamp

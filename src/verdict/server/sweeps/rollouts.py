@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 import msgspec
 
-from verdict.cases.case import inputs_text
 from verdict.cases.dataset import decode_case
+from verdict.cases.inputs import inputs_text
 from verdict.comparison.rollouts import scored
-from verdict.rubrics.answers import Answer, Failure, Outcome
+from verdict.rubrics.answers import Answer, Failure, Outcome, Output
 from verdict.rubrics.readings import Verdict
 from verdict.server.calls import Call, Row
 from verdict.server.routing import Routes
@@ -35,7 +35,7 @@ def read_rollout(call: Call, rollout_id: str) -> Rollout:
     result = scored(verdict, scorer.plan, attrgetter("id"))
     # While it is being judged, the row holds only its outputs.
     outputs = verdict.worst_first[0].outputs or [
-        each for each in decode_outcomes(row.outcomes)[:1] if isinstance(each, Answer)
+        Output.of(each) for each in decode_outcomes(row.outcomes)[:1] if isinstance(each, Answer)
     ]
     texts = {
         item.id: reading.text

@@ -1,0 +1,86 @@
+"""Reading cases as the folder's settings and the user's flags say, and keeping them for a run."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from verdict.cases.case import Case
+from verdict.cases.checking import CaseChecker
+from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, is_table, read_cases
+from verdict.core.errors import InputError
+from verdict.project.outputs import mark_judged
+from verdict.project.settings import Project
+from verdict.rubrics.plan import Plan
+from verdict.runs.case_set import CaseSet
+from verdict.runs.stored_cases import StoredDataset
+
+CaseSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class CaseLoader:
+    project: Project
+    notify: Callable[[str], None]
+    given: FileOptions = field(default_factory=FileOptions)
+    """These win over what verdict.yaml has for the file."""
+    selection: Selection = ALL
+    dry_run: bool = False
+    is_private: Callable[[Case], bool] | None = None
+    """Marks cases as private that their own file does not."""
+
+    def quietly(self) -> "CaseLoader":
+        """For a look at files that will be read again."""
+        return replace(self, notify=lambda _: None)
+
+    def read(
+        self, source: CaseSource, checker: CaseChecker, *, select: bool = True, past: Path | None = None
+    ) -> Dataset:
+        """`past` is the copy of an earlier commit that the file lies in."""
+        selection = self.selection if select else ALL
+        checker.is_private = self.is_private
+        if isinstance(source, str | os.PathLike):
+            path, project = Path(source), self.project.as_in(past) if past else self.project
+            saved = project.file_options(path)
+            # --column is for the cases, which may be a table while their corrected labels are not.
+            columns = self.given.columns if select or is_table(path) else {}
+            options = FileOptions(
+                saved.columns | columns,
+                self.given.sheet or saved.sheet,
+                self.given.encoding or saved.encoding,
+            )
+            dataset = read_cases(path, checker, project.outer_root, options, selection, is_working=not past)
+            dataset.path = project.known_as(path)
+        else:
+            dataset = collect_cases(source, checker, selection)
+        for warning in () if past else dataset.warnings:
+            self.notify(warning)
+        return dataset
+
+    def keep(self, dataset: Dataset) -> CaseSet:
+        about = dataset.name, dataset.path, dataset.selection, dataset.selection is not None
+        if self.dry_run:
+            unnumbered = StoredDataset(0, dataset.digest, dataset.inputs_digest, dataset.size)
+            return CaseSet(unnumbered, *about, unstored=dataset)
+        store = self.project.store
+        store.claims.add(dataset.digest)
+        if dataset.file:
+            mark_judged(store, dataset.file)
+        return CaseSet(store.cases.add(dataset), *about)
+
+    def load(
+        self,
+        source: CaseSource,
+        plans: Sequence[Plan],
+        *,
+        needs_labels: bool = False,
+        is_subject: bool = False,
+    ) -> CaseSet:
+        """Read and keep. Only the last plan's names must match: an edit may be what mends the base's."""
+        checker = CaseChecker(plans, named_by=plans[-1:], is_subject=is_subject)
+        dataset = self.read(source, checker)
+        if needs_labels and not checker.labelled:
+            hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."
+            raise InputError(f"{dataset.name} has no label for any criterion", hint=hint)
+        return self.keep(dataset)._replace(labelled=frozenset(checker.labelled))
