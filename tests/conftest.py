@@ -1,14 +1,53 @@
+import gc
+import json
+import os
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import settings
 
+from tests.in_process import hurry
 from tests.servers import NO_POSTGRES, POSTGRES, Server, new_database
 from tests.stand_ins.github import CLIENT_ID, CLIENT_SECRET, stand_in_github
-from tests.support import CASES, ROOT, RUBRIC, Folder, clean_environment, stand_in_judge
+from tests.support import CASES, ROOT, RUBRIC, THOROUGH, Folder, clean_environment, stand_in_judge
 
-settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=100 if THOROUGH else 40, deadline=None, database=None
+)
 settings.load_profile("seeded")
+
+# A case's input is its right reply, which only the skill with the added rule gives when it is `high`.
+TRIAGE_AGENT = """
+case $(cat "$VERDICT_SKILL_DIR/SKILL.md") in
+  *"more than 7 days"*) cat;;
+  *Priority*) sed s/high/medium/;;
+esac
+"""
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait."""
+    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) + 1
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if THOROUGH and item.path.name == "test_docs.py":
+            item.add_marker(pytest.mark.installed)
+        is_slow = item.get_closest_marker("slow") or {"browser", "own_server"} & set(item.fixturenames)
+        if is_slow and not THOROUGH:
+            item.add_marker(pytest.mark.skip("need TEST_THOROUGH=1"))
+    # As the command does: otherwise each collection walks every module that the tests import.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", ())
+    if reasons := Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped):
+        listed = "; ".join(f"{times} {reason}" for reason, times in reasons.most_common())
+        terminalreporter.write_line(f"Skipped: {listed}")
 
 
 @pytest.fixture(scope="session")
@@ -24,13 +63,19 @@ def judge(judge_process):
 
 
 @pytest.fixture
-def folder(tmp_path, tmp_path_factory, judge):
-    """An empty project, with every provider pointed at the stand-in."""
+def folder(tmp_path, tmp_path_factory, judge, request, monkeypatch):
+    """An empty project, with every provider pointed at the stand-in.
+
+    Unless the test is marked `installed`, its commands run in this process.
+    """
     home = {
         "VERDICT_CONFIG_DIR": str(tmp_path / "config"),
         "VERDICT_CACHE_DIR": str(tmp_path_factory.getbasetemp() / "cache"),
     }
-    return Folder(tmp_path / "project", clean_environment() | judge.environment | home)
+    in_process = not request.node.get_closest_marker("installed")
+    if in_process:
+        hurry(monkeypatch)
+    return Folder(tmp_path / "project", clean_environment() | judge.environment | home, in_process)
 
 
 @pytest.fixture
@@ -44,8 +89,17 @@ def project(folder):
 
 @pytest.fixture
 def triage(folder):
-    """A copy of the support-triage example."""
+    """A copy of the support-triage example. In process, a shell script that starts faster stands in for its agent."""
     shutil.copytree(ROOT / "examples/support-triage", folder.path, dirs_exist_ok=True)
+    if folder.in_process:
+        labels = [{"category": "billing", "priority": each} for each in ("high", *["low"] * 4)]
+        cases = [
+            {"id": f"case-{n}", "input": json.dumps(each), "expected": each}
+            for n, each in enumerate(labels, 1)
+        ]
+        folder.write("cases.jsonl", cases)
+        folder.write("agent.sh", TRIAGE_AGENT)
+        folder.edit("challenge.yaml", "python3 agent.py", "sh agent.sh")
     return folder
 
 
@@ -59,7 +113,7 @@ def github():
 def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
-        pytest.skip("Chromium is not on PATH, so the pages are not tested in a browser")
+        pytest.skip("need Chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -11,7 +11,7 @@ from tests.support import Folder, fetch
 from verdict.rubrics.versions import freeze, parse_rubric
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
-NO_POSTGRES = "TEST_POSTGRES_URL is not set, so the server is tested on SQLite only"
+NO_POSTGRES = "need PostgreSQL in TEST_POSTGRES_URL"
 OPERATOR = "vk_operator"
 
 

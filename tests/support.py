@@ -1,4 +1,4 @@
-"""What tests and benchmarks share: the stand-in judge, and a project folder with the installed command."""
+"""What tests and benchmarks share: the stand-in judge, and a project folder to run commands in."""
 
 import json
 import os
@@ -11,8 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
+from tests.in_process import own_command, run_in_process
+
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+THOROUGH = bool(os.environ.get("TEST_THOROUGH"))
+"""Whether the slow tests run too, and the property tests at their full size."""
 
 _OURS = re.compile(
     r"(VERDICT|VERSALIST|TYPESAFE|SYSTEMONE|CLOUDFLARE|OPENROUTER|OPENAI|GOOGLE|GEMINI|ANTHROPIC|GITHUB|GIT)_(?!SSL)|CI$|PYTHONDONTWRITEBYTECODE"
@@ -71,7 +75,8 @@ def stand_in_judge():
 
 
 class Folder:
-    def __init__(self, path, environment):
+    def __init__(self, path, environment, in_process=False):
+        self.in_process = in_process
         self.path = path
         self.environment = environment
         path.mkdir(parents=True, exist_ok=True)
@@ -93,25 +98,32 @@ class Folder:
         self.write(to or name, text.replace(old, new))
 
     def start(self, *arguments, program="verdict", env=None, **options):
-        environment = {
-            name: value for name, value in (self.environment | (env or {})).items() if value is not None
-        }
+        environment = self._environment(env)
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE} | options
         return subprocess.Popen(
             [program, *map(str, arguments)], cwd=self.path, env=environment, text=True, **options
         )
 
-    def run(self, *arguments, code=0, stdin="", **options):
-        """Run the installed command, and check its exit code."""
-        with self.start(*arguments, **options) as process:
-            try:
-                out, err = process.communicate(stdin, timeout=180)
-            finally:
-                process.kill()
-        assert process.returncode == code, f"exit {process.returncode}\n{out}\n{err}"
+    def run(self, *arguments, code=0, stdin="", program="verdict", env=None, **options):
+        """Run a command, and check its exit code."""
+        if self.in_process and not options and (words := own_command([program, *map(str, arguments)])):
+            found, out, err = run_in_process(words, self.path, self._environment(env), stdin)
+        else:
+            with self.start(*arguments, program=program, env=env, **options) as process:
+                try:
+                    out, err = process.communicate(stdin, timeout=180)
+                finally:
+                    process.kill()
+            found = process.returncode
+        assert found == code, f"exit {found}\n{out}\n{err}"
         assert "Traceback" not in err
         assert "unexpected" not in err
         return subprocess.CompletedProcess(arguments, code, out, err)
+
+    def _environment(self, changes):
+        return {
+            name: value for name, value in (self.environment | (changes or {})).items() if value is not None
+        }
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)

@@ -1,15 +1,19 @@
 import re
 
+import pytest
 from inline_snapshot import snapshot
 
 from tests.support import ROOT, SKILL_DIFF, masked
 
 
+@pytest.mark.slow
 def test_the_control_plane_example(folder):
     printed = folder.run(program=str(ROOT / "examples/control-plane/run.sh")).stdout
     assert re.findall(r"earbud to: (\w+)", printed) == ["delivery", "returns", "delivery"]
 
 
+@pytest.mark.installed
+@pytest.mark.slow
 def test_the_triage_fix_is_promoted_and_its_reverse_rejected(triage):
     assert masked(triage.run(*SKILL_DIFF, "--fail-on", "reject,manual_review").stdout) == snapshot("""\
 Skill change: promote

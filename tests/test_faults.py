@@ -40,6 +40,7 @@ def require_whole(project):
     assert project.json(*DIFF)["counts"]["regressed"] == len(CASES) // 2
 
 
+@pytest.mark.slow
 def test_killing_any_writing_command_at_any_moment_loses_nothing(project):
     project.write("cases.jsonl", CASES)
     locked = project.json("version", "freeze", "v1.yaml")["version_id"]
@@ -61,6 +62,7 @@ def test_killing_any_writing_command_at_any_moment_loses_nothing(project):
     require_whole(project)
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_and_keeps_what_was_bought(project, judge):
     project.write("cases.jsonl", CASES)
     project.run("version", "freeze", "v1.yaml")
@@ -86,6 +88,7 @@ def sparse(size):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "write", "message"),
     [
@@ -128,7 +131,7 @@ def own_postgres():
     """A cluster that this test may restart. Yields its URL and its `pg_ctl`."""
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     if not found:
-        pytest.skip("PostgreSQL's programs are not installed")
+        pytest.skip("need PostgreSQL's programs")
     as_owner = {"user": "postgres"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory() as scratch, socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -162,6 +165,7 @@ def own_postgres():
             control("stop", check=False)
 
 
+@pytest.mark.slow
 def test_postgresql_restarting_under_load_loses_no_rollout_and_no_promotion(
     project, judge, server_environment
 ):

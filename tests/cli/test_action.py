@@ -43,6 +43,7 @@ def test_a_broken_case_fails_the_job_and_the_next_push_updates_the_comment(proje
     assert "accepted" in ours["body"]
 
 
+@pytest.mark.installed
 def test_a_read_only_token_leaves_the_summary(project, github, base):
     github.read_only = True
     job = run_action(project, github, base, fail_on="", mock="true")
@@ -65,6 +66,7 @@ def test_new_renamed_and_deleted_rubrics(project, github, base):
     assert "deletes `v1.yaml`" in github.comments[0]["body"]
 
 
+@pytest.mark.slow
 def test_a_huge_diff_keeps_its_totals(project, github, base):
     project.write("cases.jsonl", [yes_no_case(f"case-{i}", 0.9, 0.1, "yes") for i in range(2000)])
     run_action(project, github, base, code=1)
@@ -101,7 +103,7 @@ def test_a_shallow_clone_gets_a_clear_message(project, github, base):
     )
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="need actionlint on PATH")
 def test_actionlint_passes_the_workflows_and_a_use_of_the_action(folder):
     shutil.copytree(ROOT / ".github", folder / ".github")
     shutil.copytree(ROOT / "actions", folder / "actions")
@@ -142,7 +144,13 @@ def test_a_skills_comment_has_the_decision_and_both_outputs(triage, github):
     base = triage.commit()
     triage.write("skills/triage/SKILL.md", (triage / "skills/triage-v2/SKILL.md").read_text())
     job = run_action(
-        triage, github, base, rubric="skills/triage", data="", challenge="challenge.yaml", fail_on="reject"
+        triage,
+        github,
+        base,
+        rubric="skills/triage",
+        data="",
+        challenge="challenge.yaml",
+        fail_on="reject",
     )
     assert job.outputs["kind"] == "skill_change"
     assert "Skill change: promote" in job.summary

@@ -89,6 +89,7 @@ def test_a_verifier_without_a_score_speaks_by_its_exit_code(folder, versalist):
     assert "different verifiers" in folder.run(*compare, "other", code=2).stderr
 
 
+@pytest.mark.installed
 def test_a_failed_run_is_recorded_and_never_scored(folder, versalist):
     commit = folder.commit()
     run = folder.json(

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import verdict
-from tests.support import yes_no_case
+from tests.support import THOROUGH, yes_no_case
 from verdict.core.errors import GateFailed
 
 SIZE = 40
@@ -35,7 +35,9 @@ DISGUISES = {
     "given to people": ("name: Is it polite", "judge: {type: human}"),
     "blinded": ("name: Is it polite", "inputs: [nothing], optional: true"),
 }
-in_a_repository = settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture])
+in_a_repository = settings(
+    max_examples=50 if THOROUGH else 12, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 
 
 @pytest.fixture

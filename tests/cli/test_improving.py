@@ -25,6 +25,7 @@ def regressions(diff):
     return [case["rows"]["urgent"].get("excused") for case in diff["cases"] if case["class"] == "regressed"]
 
 
+@pytest.mark.slow
 def test_confirm_removes_most_false_regressions_and_keeps_the_true_ones(project, judge):
     near = [yes_no_case(f"near-{i}", p := 0.5 + i % 8 / 100, p, "yes") for i in range(800)]
     project.write("cases.jsonl", [*near, yes_no_case("moved", 0.6, 0.4, "yes")])

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import pytest
 from inline_snapshot import snapshot
 
 from tests.support import RUBRIC, RUN
@@ -99,6 +100,7 @@ def test_a_damaged_lock_is_left_alone(project):
     assert "<<<<<<<" in (project / "verdict.lock").read_text()
 
 
+@pytest.mark.slow
 def test_commands_side_by_side_lose_no_entry(project):
     for i in range(6):
         project.edit("v1.yaml", "0.5", f"0.{i + 1}", to=f"r{i}.yaml")

@@ -88,7 +88,7 @@ def test_a_file_that_replaces_another_is_held_to_it(project, github):
 
 def test_the_base_runs_its_own_copy_of_the_agent(triage, github):
     base = swap_skills(triage)
-    triage.write("agent.py", "print('{}')")
+    triage.write("agent.sh", "echo {}")
     assert "or its program" in run_action(triage, github, base, code=1, **SKILL).summary
 
 

@@ -68,6 +68,7 @@ def simulate(size, has_splits, criteria, draws):
         yield overall_trend(comparer.totals().values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SITUATIONS)
 def test_with_no_true_change_each_reading_comes_at_most_one_time_in_forty(name):
     readings = Counter(simulate(*SITUATIONS[name], random.Random(0)))

@@ -54,6 +54,7 @@ def simulate(cases, checks, before, after, trials=TRIALS):
     return shares
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cases", "rate", "checks"), list(product((5, 8, 12, 20, 30, 50), (0.6, 0.8, 0.95), (1, 4)))
 )
@@ -81,6 +82,7 @@ def test_a_steady_agent_is_always_decided_rightly_and_cheaply(cases):
     assert fixed["cost"] == broken["cost"] == (2 * cases + 10) / cases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cases", [12, 50])
 @pytest.mark.parametrize("broken_checks", [1, 4])
 def test_a_case_or_its_gate_that_always_fails_does_not_drown(cases, broken_checks):

@@ -29,6 +29,7 @@ def test_a_sum_matches_scipy(moves):
     assert sum_test(Counter(moves)) == pytest.approx(by_scipy((moves,), np.sum))
 
 
+@pytest.mark.slow
 def test_a_large_sum_is_close_to_scipys():
     moves = [1] * 1100 + [-1] * 1040 + [3] * 40 + [-2] * 30
     assert sum_test(Counter(moves)) == pytest.approx(

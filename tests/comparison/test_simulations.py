@@ -29,6 +29,7 @@ def test_the_mixture_is_the_integral_that_it_claims_to_be():
     assert anytime_p(14, 2) == pytest.approx(1 / ratio)
 
 
+@pytest.mark.slow
 def test_with_no_true_difference_stopping_early_rarely_finds_one():
     draws = random.Random(0)
     readings = Counter(stop(draws.choices((1, -1, 0), (0.1, 0.1, 0.8), k=3000))[0] for _ in range(4000))
@@ -36,6 +37,7 @@ def test_with_no_true_difference_stopping_early_rarely_finds_one():
     assert max(readings["better"], readings["worse"]) <= 0.03 * 4000
 
 
+@pytest.mark.slow
 def test_a_clear_gain_takes_a_tenth_of_the_cases():
     draws, moves = random.Random(0), [1] * 300 + [-1] * 60 + [0] * 2640
     readings, sizes = zip(*(stop(draws.sample(moves, len(moves))) for _ in range(300)), strict=True)
@@ -59,6 +61,7 @@ def tuned(draws, share_of_yes, shuffled):
     return knob
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share_of_yes", [0.5, 0.15])
 def test_tune_finds_a_real_gain_and_rarely_one_in_shuffled_labels(share_of_yes):
     draws = random.Random(0)

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support import DIFF, RUBRIC, RUN, SKILL_DIFF, wait_until, write_model_challenge
 
 MANY = [{"input": f"my card {i}"} for i in range(200)]
@@ -51,11 +53,13 @@ def test_so_do_a_skills_outputs_and_the_cases_in_its_evals(folder):
     folder.run("version", "show", frozen)
 
 
+@pytest.mark.slow
 def test_pruning_gives_the_disk_back(project):
     project.write("cases.jsonl", [{"input": f"case {i}"} for i in range(2000)])
     project.run(*RUN)
     size = len(stored(project))
-    project.python("import verdict\nfor _ in range(20): verdict.run('v1.yaml', 'cases.jsonl', offline=True)")
+    for _ in range(20):
+        project.run(*RUN, "--offline")
     assert len(stored(project)) > 2 * size
     assert "Deleted 0 runs" in project.run("runs", "prune", "--keep", 1, "--older-than", 1).stdout
     assert "Deleted 20 runs" in project.run("runs", "prune", "--keep", 1).stdout
@@ -75,10 +79,11 @@ def test_deleting_a_run_in_progress_stops_the_paying(project, judge):
     assert b"my card" not in stored(project)
 
 
+@pytest.mark.slow
 def test_also_while_it_waits_and_the_answers_on_their_way_are_kept(project, judge):
     project.write("v1.yaml", RUBRIC + "  - {id: other}")
     project.write("cases.jsonl", MANY)
-    judge.set(latency_ms=3000)
+    judge.set(latency_ms=1500)
     with project.start(*RUN, "--concurrency", 4) as running:
         wait_until(lambda: judge.stats["inflight"] == 4)
         project.run("runs", "delete", "latest")

@@ -109,6 +109,7 @@ def test_offline_dry_run_and_budget(project, judge):
     assert (project.json(*RUN)["judge_calls"], judge.requests) == (4, 7)
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_and_is_never_a_baseline(project, judge):
     project.write("cases.jsonl", many(120))
     judge.set(latency_ms=60)
@@ -210,6 +211,7 @@ def test_export_and_delete(project):
     assert b"=1+1" not in (project / ".verdict/store.sqlite3").read_bytes()
 
 
+@pytest.mark.slow
 def test_large_cases_keep_memory_flat(project):
     project.write("cases.jsonl", [{"input": f"{i} " + "x" * 2_000_000} for i in range(100)])
     peak = project.python("""

@@ -84,6 +84,7 @@ def test_an_oversized_body_is_refused_before_it_is_read(api, server):
     assert api("GET /nope", status=404)["error"]["code"] == "not_found"
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(folder, api, populated):
     parameters = "".join(
         f'"path.{name}" = "{value}"\n'

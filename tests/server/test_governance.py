@@ -206,6 +206,7 @@ def altered(document, path):
     return changed
 
 
+@pytest.mark.slow
 def test_changing_any_field_of_a_package_or_a_lineage_fails_verification(team, api):
     hosted = Hosted(team, api, count=5)
     amendment = hosted.amend(finding_id=hosted.finding(hosted.first_rollout())["finding_id"])

@@ -41,7 +41,7 @@ Numbers
     published = team.json(*command, "--yes")
     reference = f"hub:{owner}/urgency@{published['version_id']}"
 
-    stranger = Folder(team / "../stranger", team.environment | {"VERDICT_HUB_KEY": None})
+    stranger = Folder(team / "../stranger", team.environment | {"VERDICT_HUB_KEY": None}, team.in_process)
     stranger.run("pull", reference, "--hub", api.url)
     stranger.run("version", "verify")
     assert stranger.json("run", "-r", "urgency.yaml", "-d", "urgency.cases.jsonl")["agreement"] == {

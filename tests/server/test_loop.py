@@ -16,7 +16,7 @@ RECONSIDERED = [case for case in CASES if case["id"] != "broken"]
 
 @pytest.fixture
 def other(team):
-    folder = Folder(team / "../other", team.environment)
+    folder = Folder(team / "../other", team.environment, team.in_process)
     folder.write("verdict.yaml", (team / "verdict.yaml").read_text())
     folder.write("cases.jsonl", CASES)
     return folder

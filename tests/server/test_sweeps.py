@@ -146,10 +146,12 @@ def test_killing_the_server_mid_sweep_loses_no_rollout(own_server, project, judg
     require_each_rollout_once(hosted, sweep, judge, may_repeat=4)
 
 
+def test_separate_workers_need_postgresql(folder):
+    assert "PostgreSQL" in folder.run("worker", code=2).stderr
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"], indirect=True)
 def test_three_workers_survive_losing_one_and_the_server(own_server, project, judge):
-    if own_server.database is None:
-        assert "PostgreSQL" in own_server.folder.run("worker", code=2).stderr
-        pytest.skip("separate workers are for PostgreSQL")
     with ExitStack() as stack:
         workers = [
             stack.enter_context(own_server.folder.start("worker", "--concurrency", 4)) for _ in range(3)

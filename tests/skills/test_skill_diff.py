@@ -94,6 +94,7 @@ def test_evals_json_is_a_challenge(folder, judge):
     assert folder.json(*command, "--mock")["head"]["mock"] is True
 
 
+@pytest.mark.installed
 def test_a_crashed_hanging_or_endless_agent_is_that_cases_error_and_leaves_no_process(folder):
     write_model_challenge(folder, model=None, command="sh agent.sh", timeout=2)
     folder.write("skills/triage/evals/answers.md", "SECRET")
@@ -186,8 +187,8 @@ def test_a_command_finds_the_files_beside_its_challenge(tmp_path, command, ancho
 
 def test_a_command_never_writes_over_the_projects_own_files(triage):
     triage.write("AGENTS.md", "Ours.")
-    triage.write("agent.sh", 'grep -q name: AGENTS.md && python3 "$VERDICT_CHALLENGE_DIR/agent.py"')
-    command = 'cp "$VERDICT_SKILL_DIR/SKILL.md" AGENTS.md && sh agent.sh'
+    triage.write("start.sh", 'grep -q name: AGENTS.md && sh "$VERDICT_CHALLENGE_DIR/agent.sh"')
+    command = 'cp "$VERDICT_SKILL_DIR/SKILL.md" AGENTS.md && sh start.sh'
     assert triage.json(*SKILL_DIFF, "--command", command)["decision"]["decision"] == "promote"
     assert (triage / "AGENTS.md").read_text() == "Ours."
 

@@ -1,4 +1,7 @@
-"""Runs the action's real steps as a GitHub runner would, in a pull request on a real repository."""
+"""Runs the action's real steps as a GitHub runner would, in a pull request on a real repository.
+
+For a test that is not marked `installed`, the step that only starts `verdict action` runs it in process.
+"""
 
 import json
 import re
@@ -52,9 +55,13 @@ def run_action(repository, github, base, code=0, event=None, **given):
                 for name, value in step["env"].items()
             }
             expected = code if step.get("id") == "review" else 0
-            done = repository.run(
-                "-eo", "pipefail", "-c", step["run"], program="bash", env=environment | own, code=expected
-            )
+            if repository.in_process and step.get("id") == "review" and inputs["cli"] == "verdict":
+                store = {"VERDICT_DATA_DIR": str(temp / "verdict")}
+                done = repository.run("action", env=environment | own | store, code=code)
+            else:
+                done = repository.run(
+                    "-eo", "pipefail", "-c", step["run"], program="bash", env=environment | own, code=expected
+                )
             log += done.stdout + done.stderr
     outputs = dict(line.split("=", 1) for line in (temp / "OUTPUT").read_text().splitlines())
     return SimpleNamespace(log=log, outputs=outputs, summary=(temp / "STEP_SUMMARY").read_text())
