@@ -2,7 +2,7 @@
 
 import os
 import socket
-import threading
+import time
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ import click
 from verdict.cli import options as shared
 from verdict.cli.output import say
 from verdict.core.errors import InputError, Unavailable
+from verdict.core.loop import SIGNAL_CHECK_SECONDS
 from verdict.runs.database import private_folder
 
 if TYPE_CHECKING:
@@ -73,7 +74,8 @@ def worker(database: str | None, concurrency: int) -> None:
 
     with running_jobs(site, concurrency):
         say("Waiting for rollouts")
-        threading.Event().wait()
+        while True:
+            time.sleep(SIGNAL_CHECK_SECONDS)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import CancelledError, Future
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -18,6 +18,8 @@ from verdict.core.errors import Unavailable
 
 T = TypeVar("T")
 P = ParamSpec("P")
+
+SIGNAL_CHECK_SECONDS = 0.1
 
 _lock = threading.Lock()
 _loop: asyncio.AbstractEventLoop | None = None
@@ -46,6 +48,10 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
     if cancelled:
         cancelled.add_done_callback(lambda _: future.cancel())
     try:
+        while not future.done():
+            # A signal that lands on another thread wakes no wait on this one.
+            with suppress(TimeoutError):
+                future.exception(SIGNAL_CHECK_SECONDS)
         return future.result()
     except (KeyboardInterrupt, CancelledError):
         future.cancel()
