@@ -17,6 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_DOCS = ("test_examples[skills.md]", "test_examples_with_a_server[sqlite-python.md]")
 # A case's input is its right reply, which only the skill with the added rule gives when it is `high`.
 TRIAGE_AGENT = """
 case $(cat "$VERDICT_SKILL_DIR/SKILL.md") in
@@ -33,8 +34,10 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if THOROUGH and item.path.name == "test_docs.py":
+        if item.path.name == "test_docs.py" and THOROUGH:
             item.add_marker(pytest.mark.installed)
+        elif item.name in SLOW_DOCS:
+            item.add_marker(pytest.mark.slow)
         is_slow = item.get_closest_marker("slow") or {"browser", "own_server"} & set(item.fixturenames)
         if is_slow and not THOROUGH:
             item.add_marker(pytest.mark.skip("need TEST_THOROUGH=1"))

@@ -11,7 +11,7 @@ from tests.support import fetch, wait_until
 
 def test_a_sweep_is_idempotent_and_can_be_cancelled(hosted, api, judge):
     body = hosted.sweep_body(hosted.base, defer_execution=False)
-    judge.set(latency_ms=1500)
+    judge.set(latency_ms=4000)
     sweep = api("POST /corpus/sweeps", body, 202)
     assert api("POST /corpus/sweeps", body, 202)["sweep_id"] == sweep["sweep_id"]
     api("POST /corpus/sweeps", body | {"seed": 1}, 409)
