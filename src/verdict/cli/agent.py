@@ -33,8 +33,7 @@ def agent() -> None:
 @shared.json_option
 def run(command: str, label: str | None, timeout: float, as_json: bool) -> None:
     """Run a command, and record its output, exit status, time and git state."""
-    recorded = agent_runs.run_agent(command, label, timeout)
-    shared.project().store.agent_runs.save(recorded)
+    recorded = agent_runs.run_agent(shared.project().store.agent_runs, command, label, timeout)
     size = count(len(recorded.output.splitlines()), "line")
     shared.show_either(
         as_json,
@@ -54,14 +53,7 @@ def run(command: str, label: str | None, timeout: float, as_json: bool) -> None:
 @shared.json_option
 def evaluate(reference: str, command: str, timeout: float, as_json: bool) -> None:
     """Score a run: by the `score` in the verifier's last line of JSON, else 1 for exit 0 and 0 for exit 1."""
-    store = shared.project().store.agent_runs
-    recorded = store.get(reference)
-    result = agent_runs.verify_run(recorded, command, timeout)
-    if result.error:
-        kept = "The run keeps its earlier evaluation." if recorded.evaluation else None
-        raise Unavailable(f"The verifier failed: {result.error}", hint=kept)
-    recorded.evaluation = result
-    store.save(recorded)
+    recorded, result = agent_runs.evaluate_run(shared.project().store.agent_runs, reference, command, timeout)
     lines = [
         f"{bold(recorded.run_id)}  score {spell(result.score)}",
         *table([one_line(name), spell(score)] for name, score in result.dimensions.items()),

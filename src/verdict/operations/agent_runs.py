@@ -14,12 +14,12 @@ from verdict.comparison.diff import CaseDiff
 from verdict.comparison.runs import Run
 from verdict.comparison.skills import compare_scores
 from verdict.core import git
-from verdict.core.errors import InputError
+from verdict.core.errors import InputError, Unavailable
 from verdict.core.ids import digest, random_id, sha256, timestamp
 from verdict.core.processes import run_process
 from verdict.core.text import quoted
 from verdict.rubrics.parts import Quantity
-from verdict.runs.stored_agent_runs import AgentRun, Verification
+from verdict.runs.stored_agent_runs import AgentRun, AgentRuns, Verification
 
 # An indented object, or one on a line.
 _JSON_LINES = re.compile(r"^\{\r?\n(?:[ \t].*+\n)*+\}|^[ \t]*+\{.*+", re.MULTILINE)
@@ -49,7 +49,7 @@ class AgentComparison(Struct):
     """Those that moved."""
 
 
-def run_agent(command: str, label: str | None, timeout: float) -> AgentRun:
+def run_agent(store: AgentRuns, command: str, label: str | None, timeout: float) -> AgentRun:
     started, status = timestamp(), git.git_line("status", "--porcelain")
     commit, branch = (
         git.git_line("rev-parse", "--verify", "--quiet", "HEAD"),
@@ -57,7 +57,7 @@ def run_agent(command: str, label: str | None, timeout: float) -> AgentRun:
     )
     done = run_process(command, "", timeout)
     dirty = None if status is None else bool(status)
-    return AgentRun(
+    run = AgentRun(
         random_id("run"),
         label,
         command,
@@ -70,9 +70,24 @@ def run_agent(command: str, label: str | None, timeout: float) -> AgentRun:
         dirty,
         done.output,
     )
+    store.save(run)
+    return run
 
 
-def verify_run(run: AgentRun, command: str, timeout: float) -> Verification:
+def evaluate_run(
+    store: AgentRuns, reference: str, command: str, timeout: float
+) -> tuple[AgentRun, Verification]:
+    run = store.get(reference)
+    verification = _verify(run, command, timeout)
+    if verification.error:
+        kept = "The run keeps its earlier evaluation." if run.evaluation else None
+        raise Unavailable(f"The verifier failed: {verification.error}", hint=kept)
+    run.evaluation = verification
+    store.save(run)
+    return run, verification
+
+
+def _verify(run: AgentRun, command: str, timeout: float) -> Verification:
     _require_finished(run)
     verifier = digest([command, _named_files(command)])
     with TemporaryDirectory() as scratch:

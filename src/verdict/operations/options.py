@@ -68,9 +68,12 @@ class Options:
         given = FileOptions(dict(self.columns), self.sheet, self.encoding)
         return CaseLoader(project, observer.note, given, self.selection, dry_run)
 
+    def pool(self, project: Project, judges: JudgeFactory) -> JudgePool:
+        return JudgePool(Access(project.settings.allowed_hosts, self.concurrency), judges)
+
     def executor(
         self, project: Project, observer: Observer, judges: JudgeFactory, *, dry_run: bool = False
     ) -> Executor:
-        pool = JudgePool(Access(project.settings.allowed_hosts, self.concurrency), judges)
+        pool = self.pool(project, judges)
         spending = Spending(self.rerun, self.offline, dry_run, self.max_calls)
         return Executor(project.store, pool, spending, observer, project.delete_runs, self.timeout)

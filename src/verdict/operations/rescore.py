@@ -31,10 +31,7 @@ def rescore(request: RescoreRequest, project: Project, observer: Observer) -> Re
     options, recorded = request.options, open_run(project.store, request.run)
     runnable, cases = None, None
     if request.rubric:
-        resolver, pool = (
-            options.resolver(project, observer),
-            options.executor(project, observer, make_judge).pool,
-        )
+        resolver, pool = options.resolver(project, observer), options.pool(project, make_judge)
         runnable = prepare_rubric(
             resolver, pool, resolver.resolve(request.rubric), recorded.run.model_override
         )
