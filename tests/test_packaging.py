@@ -1,4 +1,4 @@
-"""What the source imports is declared, and what a server alone needs stays in its extra."""
+"""What the source imports is declared, and what an extra brings is imported only where it is needed."""
 
 import ast
 import sys
@@ -23,13 +23,17 @@ def imported(path):
 
 def test_every_imported_package_is_a_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    base, server = (
+    base, server, parquet = (
         {canonicalize_name(Requirement(each).name) for each in listed}
-        for listed in (project["dependencies"], project["optional-dependencies"]["server"])
+        for listed in (
+            project["dependencies"],
+            *map(project["optional-dependencies"].get, ("server", "parquet")),
+        )
     )
     homes, undeclared = packages_distributions(), set()
     for path in SOURCE.rglob("*.py"):
         declared = base | server if path.is_relative_to(SOURCE / "server") else base
+        declared = declared | parquet if path.name == "parquet.py" else declared
         for name in set(imported(path)) - sys.stdlib_module_names - {"verdict"}:
             if declared.isdisjoint(map(canonicalize_name, homes[name])):
                 undeclared.add(name)

@@ -46,7 +46,8 @@ class Flags(TypedDict, total=False):
     split: Split | None
     tags: Sequence[str]
     limit: int | None
-    columns: Mapping[str, str]
+    columns: Mapping[str, str | Sequence[str]]
+    records: str | None
     sheet: str | None
     encoding: str | None
 

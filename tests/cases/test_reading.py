@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import FileOptions, Selection, read_cases
+from verdict.cases.dataset import Selection
+from verdict.cases.reading import FileOptions, read_cases
 from verdict.core.errors import InputError, InvalidFile
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.versions import parse_rubric
@@ -214,7 +215,8 @@ def test_columns_and_encoding_can_be_named(read, faults):
         {"text": "other"},
     )
     assert PLAN.items[2].measure.label("7,5") == 7.5
-    assert "Did you mean `team`" in faults("c.csv", columns={"taem": "Category"}, encoding="cp1252")
+    with pytest.raises(InputError, match="Did you mean `team`"):
+        read("c.csv", columns={"taem": "Category"}, encoding="cp1252")
 
 
 def test_ids_come_from_inputs_so_inserting_a_row_renames_nothing(read):
@@ -349,10 +351,6 @@ def test_in_a_tsv_file_that_was_written_without_quoting_quotes_are_text(read):
 )
 def test_a_file_that_cannot_be_read_does_not_show_a_private_case(faults, name, content):
     assert "card" not in faults(name, content)
-
-
-def test_a_label_outside_expected_draws_a_warning(read):
-    assert "`team` is not read as a label" in read("c.jsonl", '{"input": "a", "team": "billing"}').warnings[0]
 
 
 def test_stray_quotes_do_not_join_the_rows_of_a_tsv_file(read, faults):

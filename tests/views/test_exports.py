@@ -14,7 +14,13 @@ CASES = [
     },
     {"id": "json", "input": {"subject": "Late", "n": 1}, "tags": ["a", "b"], "human": {"passed": True}},
     {"id": "=id", "input": "=1+1", "tags": ["x, y"], "split": "evaluation", "visibility": "private"},
-    {"id": "quoted", "input": "'=1+1", "answer": "-5", "urgent": "very"},
+    {
+        "id": "quoted",
+        "input": "'=1+1",
+        "answer": "-5",
+        "urgent": "very",
+        "ignoredFields": ["answer", "urgent"],
+    },
     {
         "id": "several",
         "inputs": [{"type": "text", "text": "Q\r\n\u001b", "label": "q"}, {"type": "json", "data": [1]}],

@@ -2,7 +2,6 @@
 
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct, field
 
 from verdict.cases.inputs import Input, TextInput
@@ -57,7 +56,7 @@ def to_record(case: Case) -> dict[str, Any]:
     }
     return {
         "id": case.id,
-        **({"input": first.content} if is_short else {"inputs": msgspec.to_builtins(case.inputs)}),
+        **({"input": first.content} if is_short else {"inputs": [each.as_record() for each in case.inputs]}),
         **{key: value for key, value in optional.items() if value},
         **(case.extra or {}),
     }

@@ -1,12 +1,14 @@
 """Cases against the rubrics that will judge them, before any judge is paid."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from verdict.cases.case import Case
 from verdict.cases.input_names import InputNames
-from verdict.cases.inputs import JsonInput
-from verdict.core.errors import suggest
+from verdict.cases.inputs import JsonInput, selectable_names
+from verdict.cases.paths import field_key
+from verdict.core.errors import InputError, suggest
 from verdict.core.text import count, quoted
 from verdict.rubrics.input_schema import input_validator
 from verdict.rubrics.measures import Measure, fold
@@ -21,6 +23,7 @@ class CaseChecker:
         plans: Sequence[Plan],
         *,
         labels_are_answers: bool = False,
+        allows_any_label: bool = False,
         named_by: Sequence[Plan] = (),
         is_subject: bool = False,
     ) -> None:
@@ -33,10 +36,15 @@ class CaseChecker:
             self.measures.setdefault(item.id, []).append(item.measure)
         self._spellings = {name.casefold(): name for name in self.measures}
         self._validators = [input_validator(schema) for plan in plans if (schema := plan.rubric.input_schema)]
-        self._labels_are_answers = labels_are_answers
+        self._allows_any_label = labels_are_answers or allows_any_label
         self._readable: set[tuple[str, Value]] = set()
         self._unmatched: Counter[str] = Counter()
-        self._astray: set[str] = set()
+        self.is_for_agent = labels_are_answers
+        """Whether the inputs go to an agent, which must get no field that the user did not name."""
+        named = [name for plan in plans for each in plan.rubric.criteria for name in each.inputs]
+        self.input_fields = {} if self.is_for_agent else {field_key(name): name for name in named}
+        """The names under the criteria's `inputs`: a field with one of them is that input."""
+        self._placeholders = _placeholders(named_by)
         self.labelled: set[str] = set()
         self.names = InputNames(
             [plan.rubric for plan in named_by], are_evaluators=labels_are_answers, only_warns=is_subject
@@ -59,10 +67,8 @@ class CaseChecker:
                 faults.append("one criterion is labelled twice, in different letter case; keep one")
             case.expected = respelt
             faults += self._label_faults(case)
-        if case.extra:
-            self._astray.update(
-                name for name in self.measures if name in case.extra and name not in case.expected
-            )
+        if self._placeholders:
+            self._require_no_placeholder(case)
         faults += self.names.faults(case)
         for validate in self._validators:
             found = (
@@ -76,7 +82,7 @@ class CaseChecker:
             measures = self.measures.get(name)
             if measures is None:
                 self._unmatched[name] += 1
-            elif self._labels_are_answers or any(measure.label(label) is not None for measure in measures):
+            elif self._allows_any_label or any(measure.label(label) is not None for measure in measures):
                 self._readable.add((name, label))
                 self.labelled.add(name)
             else:
@@ -92,13 +98,34 @@ class CaseChecker:
         )
 
     def warnings(self) -> list[str]:
-        if self._labels_are_answers:
+        if self._allows_any_label:
             return []
         return [
             f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
             + suggest(name, self.measures)
             for name, cases in self._unmatched.most_common(10)
-        ] + [
-            f'The key `{name}` is not read as a label. To label a case, write "expected": {{"{name}": …}}.'
-            for name in sorted(self._astray - {"name", "note", "kind"})
         ]
+
+    def _require_no_placeholder(self, case: Case) -> None:
+        fields = [
+            "input",
+            *(case.extra or ()),
+            *(name for each in case.inputs for name in selectable_names(each)),
+        ]
+        for key in self._placeholders.keys() & map(field_key, fields):
+            criterion, name = self._placeholders[key]
+            raise InputError(
+                f"`{criterion}` has {{{{{name}}}}} in its wording, which is not filled in: the judge would read the braces",
+                hint=f"Take it out. The judge gets the case beside the question; to choose what of it, write `inputs: [{name}]`.",
+            )
+
+
+def _placeholders(plans: Sequence[Plan]) -> dict[str, tuple[str, str]]:
+    """By a field's key: the criterion that has `{{field}}` in its wording, and the field as it is spelt there."""
+    questions = (slot.question for plan in plans for slot in plan.slots)
+    return {
+        field_key(name): (question.id, name)
+        for question in questions
+        for text in (question.text, *(option.text for option in question.options))
+        for name in re.findall(r"\{\{ ?([\w-]+) ?\}\}", text)
+    }

@@ -4,10 +4,11 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Generator, Iterator
 from typing import Any, TextIO
 
 from verdict.cases.case import MAX_CASE
+from verdict.cases.paths import field_key
 from verdict.cases.records import BadRecord
 from verdict.core.errors import InvalidFile
 from verdict.core.files import MB
@@ -67,11 +68,38 @@ def _require_shallow(value: Any) -> None:
     raise BadRecord(_TOO_DEEP)
 
 
-def json_records(file: TextIO, name: str) -> Records:
-    """A JSON array or JSON Lines: people give either one either suffix."""
+def json_records(
+    file: TextIO, name: str, *, may_be_document: bool, within: str | None, case_keys: Collection[str]
+) -> Records:
+    """An array, JSON Lines, or a document with an array `within` it: people give any of them either suffix.
+
+    An object that has one of `case_keys` is a case, whatever lists it holds.
+    """
     start = file.read(4096).lstrip()
-    file.seek(0)
-    return _ArrayReader(file, name).records() if start.startswith("[") else _lines(file, name)
+    if within is None and may_be_document and start.startswith("{"):
+        within = _only_list(file, name, case_keys)
+    if within is None and not start.startswith("["):
+        file.seek(0)
+        return _lines(file, name)
+    return _StreamReader(file, name).records(within)
+
+
+def _only_list(file: TextIO, name: str, case_keys: Collection[str]) -> str | None:
+    try:
+        members = _StreamReader(file, name).top_level()
+    except InvalidFile:
+        # Then it is no single document, and its lines have the better message.
+        file.seek(0)
+        if file.readline(4096).strip() == "{":
+            raise
+        return None
+    if not members or any(field_key(key) in case_keys for key in members):
+        return None
+    lists = [key for key, holds_objects in members.items() if holds_objects]
+    if len(lists) > 1:
+        message = f"it has several lists of objects: {', '.join(map(quoted, lists[:10]))}"
+        raise InvalidFile.at(name, None, message, hint="Name the one with the cases: --records NAME.")
+    return next(iter(lists), None)
 
 
 def _lines(file: TextIO, name: str) -> Records:
@@ -85,28 +113,88 @@ def _lines(file: TextIO, name: str) -> Records:
         except BadRecord as fault:
             if text.strip() == "{":
                 message = "a case spans several lines; put each on one line, or all of them in one JSON array"
-                raise InvalidFile.at(name, line, message) from None
+                hint = "If the cases are a list inside this document, name it: --records PATH."
+                raise InvalidFile.at(name, line, message, hint=hint) from None
             yield line, fault
 
 
-class _ArrayReader:
+class _StreamReader:
     """Holds a window of the file, so that memory follows the largest case rather than the file."""
 
     def __init__(self, file: TextIO, name: str) -> None:
+        file.seek(0)
         self._file, self._name = file, name
         self._text, self._at, self._line = "", 0, 1
 
-    def records(self) -> Records:
+    def records(self, within: str | None) -> Records:
+        if within is None:
+            yield from self._items()
+        elif not (yield from self._items_at(within.split("."))):
+            raise InvalidFile.at(
+                self._name, None, f"there is no list at {quoted(within)}", hint="Check --records."
+            )
+        if not self._is_at_end():
+            raise InvalidFile.at(self._name, self._line, "more follows the array; keep one array of cases")
+
+    def top_level(self) -> dict[str, bool] | None:
+        """An object's keys, each with whether it holds a list of objects. None if more follows the object."""
+        found = {key: self._skip() for key in self._members()}
+        return found if self._is_at_end() else None
+
+    def _items(self) -> Records:
         self._take("[")
         while not self._take("]"):
             yield self._line, self._value()
-            if not self._take(",") and not self._text.startswith("]", self._at):
-                raise InvalidFile.at(
-                    self._name, self._line, "not valid JSON: expected `,` or `]` after a case"
-                )
+            self._require_separator("]")
+
+    def _items_at(self, path: list[str]) -> Generator[tuple[int, Any], None, bool]:
+        if not path and self._is_at("["):
+            yield from self._items()
+            return True
+        if not (path and self._is_at("{")):
+            self._skip()
+            return False
+        found = False
+        for key in self._members():
+            if key in (path[0], ".".join(path)):
+                found |= yield from self._items_at(path[1:] if key == path[0] else [])
+            else:
+                self._skip()
+        return found
+
+    def _members(self) -> Iterator[str]:
+        """Each key, with the reader at its value, which the caller must take."""
+        self._take("{")
+        while not self._take("}"):
+            if not (isinstance(key := self._value(), str) and self._take(":")):
+                raise InvalidFile.at(self._name, self._line, "not valid JSON: expected a key and `:`")
+            yield key
+            self._require_separator("}")
+
+    def _skip(self, depth: int = 0) -> bool:
+        """Passes over a value of any size. Returns whether it is a list of objects."""
+        if self._is_at("["):
+            return {isinstance(each, dict) for _, each in self._items()} == {True}
+        if self._is_at("{") and depth < MAX_DEPTH:
+            for _ in self._members():
+                self._skip(depth + 1)
+        else:
+            self._value()
+        return False
+
+    def _require_separator(self, end: str) -> None:
+        if not (self._take(",") or self._is_at(end)):
+            raise InvalidFile.at(
+                self._name, self._line, f"not valid JSON: expected `,` or `{end}` after a case"
+            )
+
+    def _is_at(self, symbol: str) -> bool:
         self._take("")
-        if self._at < len(self._text):
-            raise InvalidFile.at(self._name, self._line, "more follows the array; keep one array of cases")
+        return self._text.startswith(symbol, self._at)
+
+    def _is_at_end(self) -> bool:
+        self._take("")
+        return self._at == len(self._text)
 
     def _fill(self) -> bool:
         more = self._file.read(max(MB, len(self._text) - self._at))
@@ -130,6 +218,9 @@ class _ArrayReader:
         while True:
             try:
                 value, end = _decoder.raw_decode(self._text, self._at)
+                # A number may go on past the window.
+                if end == len(self._text) and isinstance(value, int | float) and self._fill():
+                    continue
                 if end - self._at > MAX_CASE:
                     raise BadRecord(TOO_LARGE)
                 _require_shallow(value)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import chain
 
 from verdict.cases.case import Case
-from verdict.cases.inputs import Input
+from verdict.cases.inputs import Input, selectable_names
 from verdict.core.errors import suggest
 from verdict.core.text import quoted
 from verdict.rubrics.judges import RuleJudge
@@ -51,7 +51,7 @@ class InputNames:
             self._expected.update(case.expected)
         if self._are_evaluators or not self._wanted:
             return []
-        given = frozenset(name.casefold() for each in case.inputs for name in each.names)
+        given = frozenset(name.casefold() for each in case.inputs for name in selectable_names(each))
         if given not in self._faults:
             self._seen |= given
             self._faults[given] = list(self._gaps(given))[:1]

@@ -13,7 +13,7 @@ from verdict.core.text import quoted, spell
 from verdict.rubrics.measures import fold, yes_or_no
 from verdict.rubrics.readings import Value
 
-_READ_KEYS = {"id", "input", "inputs", "expected", "human", "split", "tags", "visibility", "private"}
+READ_KEYS = {"id", "input", "inputs", "expected", "human", "split", "tags", "visibility", "private"}
 _CONTENT_KEYS = {"text": "text", "json": "data", "file": "path"}
 _SPLITS: dict[str, Split] = {
     "development": "development",
@@ -58,7 +58,8 @@ class RecordReader:
             inputs = (short_input(short),)
         else:
             raise BadRecord(
-                f"the case has no `input`; its keys are {', '.join(map(quoted, list(record)[:8])) or 'none'}"
+                f"the case has no `input`; its keys are {', '.join(map(quoted, list(record)[:8])) or 'none'}. "
+                "Name the one to judge with --column input=KEY"
             )
         if all(isinstance(each, TextInput) and (not each.text or each.text.isspace()) for each in inputs):
             raise BadRecord("the input is empty; fill it in or remove the case")
@@ -144,7 +145,7 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
         raise BadRecord("`private` must be true or false")
     case.private = is_marked or visibility == "private"
     case.tags = _tags(record.get("tags"))
-    case.extra = {key: value for key, value in record.items() if key not in _READ_KEYS} or None
+    case.extra = {key: value for key, value in record.items() if key not in READ_KEYS} or None
     for key, value in (case.extra or {}).items():
         # Under a misspelt key, a label would silently stop counting and a private case would be shown.
         meant = _nearest(key, ("expected", "human", "split", "visibility", "private"))

@@ -2,15 +2,18 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from verdict.cases.case import MAX_CASE
 from verdict.cases.cells import EXACT_INPUTS, EXPORT_MARK, RESULT_PREFIXES, unguarded
+from verdict.cases.columns import PASSED, Columns, detail_for
 from verdict.cases.documents import TOO_LARGE, Records, parse_json
-from verdict.cases.records import BadRecord
+from verdict.cases.fields import IGNORED_FIELDS
+from verdict.cases.paths import field_key
+from verdict.cases.records import READ_KEYS, BadRecord
 from verdict.cases.workbooks import BrokenCell, Sheet, open_sheets
 from verdict.core.errors import InvalidFile, suggest
 from verdict.core.text import count, quoted
@@ -22,36 +25,20 @@ _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_SEARCH = 25
 _QUOTING = re.compile(r'""|(?:^|\t)"[^"\t]*+(?:\t|$)')
 _LONE_QUOTE = re.compile(r'[^\t]"[^\t\r\n]')
-_FIELDS = {
-    name.casefold(): name
-    for name in (
-        "id",
-        "name",
-        "split",
-        "tags",
-        "visibility",
-        "private",
-        "kind",
-        "note",
-        "labelSource",
-        EXACT_INPUTS,
-    )
-}
-_LABEL_PREFIXES = ("expected.", "human.criteria.")
-
-
-def header_key(header: str) -> str:
-    """Headers ignore letter case, and take a space or a hyphen for an underscore."""
-    return "_".join(header.casefold().replace("-", " ").split())
 
 
 class TableReader:
-    def __init__(self, name: str, criteria: Iterable[str], columns: Mapping[str, str]) -> None:
-        self._name = name
-        self._criteria = {header_key(criterion): criterion for criterion in criteria}
-        self._columns = {header_key(target): header for target, header in columns.items()}
-        mapped = self._columns.get("input")
-        self._input_headers = [header_key(mapped)] if mapped else ["input", "text"]
+    """It gives each record its labels and details. Labelled inputs and ignored columns are left to the `FieldMap`."""
+
+    def __init__(self, name: str, columns: Columns, input_fields: Collection[str]) -> None:
+        self._name, self._columns = name, columns
+        self._ignored = set(map(field_key, columns.ignored))
+        self._labelled_inputs = set(input_fields) - READ_KEYS | set(
+            map(field_key, columns.labelled_inputs.values())
+        )
+        self._input_headers = list(map(field_key, columns.inputs)) or list(
+            dict.fromkeys(["input", "text", *input_fields])
+        )
         self.unused_columns: list[str] = []
         self._field_columns: set[int] = set()
         self._sheet: Sheet | None = None
@@ -149,8 +136,8 @@ class TableReader:
         found: list[str] = []
         widest = 0
         for row in rows:
-            keys = {header_key(cell) for cell in row} - {""}
-            is_known = any(key in _FIELDS or self._label_for(key) for key in keys)
+            keys = {field_key(cell) for cell in row} - {""}
+            is_known = any(detail_for(key) or self._columns.criterion_for(key) for key in keys)
             if not keys.isdisjoint(self._input_headers) and (len(keys) > widest or (is_known and not found)):
                 found = row
                 if len(keys) > 1:
@@ -178,7 +165,15 @@ class TableReader:
         line = next((line for line, row in rows if row == header), 1)
         is_export = EXPORT_MARK in header
         fields, labels = self._layout(line, header)
-        self._field_columns = {at for at in fields.values() if header[at].strip() not in self.unused_columns}
+        self._field_columns = {
+            at
+            for at in fields.values()
+            if header[at].strip() not in self.unused_columns and field_key(header[at]) not in self._ignored
+        }
+        kept_empty = {
+            "input",
+            *(name for name in fields if field_key(name) in self._labelled_inputs | self._ignored),
+        }
         used = sorted({*self._field_columns, *labels.values()}) if self._sheet else []
         for line, row in rows:
             if len(row) != len(header):
@@ -196,78 +191,55 @@ class TableReader:
             elif broken := [at for at in used if isinstance(row[at], BrokenCell)]:
                 yield line, BadRecord(f"the cell under {quoted(header[broken[0]])} {row[broken[0]]}")
             elif row != header:
-                yield line, _record(list(map(unguarded, row)) if is_export else row, fields, labels)
+                yield (
+                    line,
+                    _record(list(map(unguarded, row)) if is_export else row, fields, labels, kept_empty),
+                )
 
     def _layout(self, line: int, header: list[str]) -> tuple[dict[str, int], dict[str, int]]:
         """Which column holds each field, and which each criterion's label."""
-        keys = [header_key(cell) for cell in header]
-        targets = list(enumerate(keys))
-        for target, name in self._columns.items():
-            if header_key(name) not in keys:
-                raise InvalidFile.at(
-                    self._name,
-                    line,
-                    f"no column is headed {quoted(name)}. {suggest(name, filter(None, header))}",
-                )
-            if self._label_for(target) is None and target not in (
-                *_FIELDS,
-                "input",
-                "passed",
-                "human.passed",
-            ):
-                known = ["input", *self._criteria.values(), *_FIELDS.values()]
-                raise InvalidFile.at(
-                    self._name,
-                    line,
-                    f"--column names {quoted(target)}, which is no criterion or field. {suggest(target, known)}",
-                )
-        sources = {header_key(name) for name in self._columns.values()}
-        targets = [
-            (at, key)
-            for at, key in targets
-            if key
-            and key not in sources
-            and key not in self._columns
-            and not (EXPORT_MARK in header and key.startswith(RESULT_PREFIXES))
-        ]
-        targets += [
-            (at, target)
-            for target, name in self._columns.items()
-            for at, key in enumerate(keys)
-            if key == header_key(name)
-        ]
-        has_input = any(key == "input" for _, key in targets)
+        keys, columns = [field_key(cell) for cell in header], self._columns
+        for path in columns.paths:
+            if field_key(path) not in keys:
+                message = f"no column is headed {quoted(path)}. {suggest(path, filter(None, header))}"
+                raise InvalidFile.at(self._name, line, message)
         fields: dict[str, int] = {}
         labels: dict[str, int] = {}
-        for at, key in targets:
-            if key == "input" or (key == "text" and not has_input):
-                place, name = fields, "input"
-            elif (criterion := self._label_for(key)) and not (
-                EXPORT_MARK in header and f"expected.{key}" in keys
-            ):
-                place, name = labels, criterion
-            elif key in ("passed", "human.passed"):
-                place, name = fields, "human.passed"
-            elif key in _FIELDS:
-                place, name = fields, _FIELDS[key]
-            else:
-                self.unused_columns.append(header[at].strip())
-                fields[
-                    f"{key} (column)" if key in ("expected", "human", "inputs") else header[at].strip()
-                ] = at
-                continue
-            if place.setdefault(name, at) != at:
-                message = (
-                    f"columns {place[name] + 1} and {at + 1} both hold {quoted(name)}; rename or remove one"
-                )
-                raise InvalidFile.at(self._name, line, message)
+        mapped = [
+            *((fields, "input", path) for path in filter(None, [columns.input])),
+            *((fields, name, path) for name, path in columns.details.items()),
+            *((labels, name, path) for name, path in columns.labels.items()),
+        ]
+        for at, key in enumerate(keys):
+            places = [(place, name) for place, name, path in mapped if field_key(path) == key]
+            if key in self._labelled_inputs or key in self._ignored:
+                places.append((fields, key if key in READ_KEYS else header[at].strip()))
+            elif key and not (places or (EXPORT_MARK in header and key.startswith(RESULT_PREFIXES))):
+                is_label, name = self._by_header(header, keys, at)
+                place = labels if is_label else fields
+                # A mapped column takes the place of the one that is headed so.
+                is_displaced = any(other is place and name == target for other, target, _ in mapped)
+                places += [(fields, "input (own)")] * (key == "input") if is_displaced else [(place, name)]
+            for place, name in places:
+                if place.setdefault(name, at) != at:
+                    message = f"columns {place[name] + 1} and {at + 1} both hold {quoted(name)}; rename or remove one"
+                    raise InvalidFile.at(self._name, line, message)
         return fields, labels
 
-    def _label_for(self, key: str) -> str | None:
-        for prefix in _LABEL_PREFIXES:
-            if key.startswith(prefix):
-                return self._criteria.get(key.removeprefix(prefix), key.removeprefix(prefix))
-        return None if key == "id" else self._criteria.get(key)
+    def _by_header(self, header: list[str], keys: list[str], at: int) -> tuple[bool, str]:
+        """Whether an unmapped column holds labels, and its criterion or field."""
+        key, text = keys[at], header[at].strip()
+        if key == "input" or (key == "text" and "input" not in keys and not self._columns.input):
+            return False, "input"
+        is_exported_twice = EXPORT_MARK in header and f"expected.{key}" in keys
+        if (criterion := self._columns.criterion_for(key)) and not is_exported_twice:
+            return True, criterion
+        if name := detail_for(key) or next(
+            (each for each in (EXACT_INPUTS, IGNORED_FIELDS) if each == text), None
+        ):
+            return False, name
+        self.unused_columns += [text] * (EXPORT_MARK not in header)
+        return False, f"{key} (column)" if key in ("expected", "human", "inputs") else text
 
 
 def _has_plain_quotes(file: TextIO) -> bool:
@@ -281,18 +253,21 @@ def _has_plain_quotes(file: TextIO) -> bool:
     return found
 
 
-def _record(row: list[str], fields: dict[str, int], labels: dict[str, int]) -> dict[str, Any] | BadRecord:
+def _record(
+    row: list[str], fields: dict[str, int], labels: dict[str, int], kept_empty: set[str]
+) -> dict[str, Any] | BadRecord:
     record: dict[str, Any] = {
-        key: row[at] for key, at in fields.items() if (row[at] or key == "input") and type(row[at]) is str
+        key: row[at] for key, at in fields.items() if (row[at] or key in kept_empty) and type(row[at]) is str
     }
     record["expected"] = {criterion: row[at] for criterion, at in labels.items()}
-    if "human.passed" in record:
-        record["human"] = {"passed": record.pop("human.passed").strip()}
+    if PASSED in record:
+        record["human"] = {"passed": record.pop(PASSED).strip()}
     try:
         if EXACT_INPUTS in record:
-            record |= {"input": record["input"] or None, "inputs": parse_json(record.pop(EXACT_INPUTS))}
-        if record.get("tags", "").startswith('["'):
-            record["tags"] = parse_json(record["tags"])
+            record |= {"input": record.get("input") or None, "inputs": parse_json(record.pop(EXACT_INPUTS))}
+        for key in ("tags", IGNORED_FIELDS):
+            if record.get(key, "").startswith('["'):
+                record[key] = parse_json(record[key])
     except BadRecord as fault:
         return fault
     return record

@@ -27,9 +27,7 @@ from verdict.views.terminal_diff import diff_lines
     help="The old side: a reference, a run, or `none` for no skill. By default the locked version.",
 )
 @click.option("--head", type=shared.REFERENCE, metavar="REF", help="The new side, if not FILE.")
-@click.option(
-    "-d", "--data", "cases", type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
-)
+@click.option("-d", "--data", "cases", type=shared.PATH, help=shared.CASES_HELP)
 @click.option(
     "--labels", type=shared.PATH, help="Corrected labels. Recorded answers are read again, not asked again."
 )

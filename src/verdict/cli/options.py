@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from verdict.cases.columns import IGNORE
 from verdict.cli.output import note, show, show_json
 from verdict.core.errors import GateFailed, InputError
 from verdict.core.text import one_line
@@ -57,17 +58,24 @@ def bundle(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-def pairs(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    found = {}
+def _columns(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str | list[str]]:
+    found: dict[str, str | list[str]] = {}
+    ignored = []
     for pair in given:
-        name, equals, value = pair.partition("=")
-        if not (name and equals and value) or name in found:
-            raise click.BadParameter(f"{pair!r} must be {option.metavar}, with each name given once")
-        found[name] = value
-    return found
+        name, equals, path = pair.partition("=")
+        if not (name and equals and path) or name in found:
+            raise click.BadParameter(
+                f"{pair!r} must be {option.metavar}, with each name but `ignore` given once"
+            )
+        if name.casefold() == IGNORE:
+            ignored.append(path)
+        else:
+            found[name] = path
+    return found | {IGNORE: ignored} if ignored else found
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+CASES_HELP = "Cases: JSON Lines, JSON, YAML, CSV, TSV, xlsx or Parquet, also as .gz; or - for stdin."
 rubric_option = click.option(
     "-r",
     "--rubric",
@@ -110,10 +118,11 @@ table_options = bundle(
         "--column",
         "columns",
         multiple=True,
-        callback=pairs,
-        metavar="NAME=HEADER",
-        help="The column that holds `input` or a criterion's labels.",
+        callback=_columns,
+        metavar="NAME=PATH",
+        help="The field that holds `input`, `input.LABEL`, `id` or a criterion's labels; or one to `ignore`.",
     ),
+    click.option("--records", metavar="PATH", help="The list of cases inside a JSON document."),
     click.option("--sheet", help="The workbook's sheet."),
     click.option("--encoding", help="The case file's encoding, if not UTF-8."),
 )

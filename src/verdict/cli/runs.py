@@ -30,9 +30,7 @@ from verdict.views.terminal_runs import run_lines, run_list_lines
 
 @click.command()
 @shared.rubric_option
-@click.option(
-    "-d", "--data", required=True, type=shared.PATH, help="Cases: .jsonl, .json, .yaml, .csv, .tsv or .xlsx."
-)
+@click.option("-d", "--data", required=True, type=shared.PATH, help=shared.CASES_HELP)
 @click.option("--models", metavar="A,B", help="One run per model, side by side.")
 @shared.judging_options
 @shared.report_options

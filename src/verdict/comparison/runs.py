@@ -52,6 +52,8 @@ class Run(Struct, kw_only=True):
     dataset_digest: str = ""
     dataset_path: str | None = None
     """From the root of the file's project."""
+    fields: list[str] = field(default_factory=list)
+    """Those of the file that were judged. Empty where it has nothing but `input` or `inputs` to judge."""
     filtered: bool = False
     selection: str | None = None
     """How the cases were filtered, such as `--limit 10 of 40 cases`."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from verdict.cases.case import Case
-from verdict.cases.inputs import digest_inputs
+from verdict.cases.inputs import digest_inputs, select
 from verdict.core.ids import digest
 from verdict.judges.base import CallFailed, Judge, Material, Reply
 from verdict.judges.pool import JudgePool
@@ -53,11 +53,8 @@ class JudgeRequest:
             return Material(shown, digest_inputs(shown)) if shown else None
         if not self._sees:
             return Material(case.inputs, case.digest)
-        inputs = tuple(
-            each for each in case.inputs if not self._sees.isdisjoint(map(str.casefold, each.names))
-        )
-        is_whole = self._sees <= {name.casefold() for each in inputs for name in each.names}
-        return Material(inputs, digest_inputs(inputs)) if inputs and is_whole else None
+        inputs = select(case.inputs, self._sees)
+        return Material(inputs, digest_inputs(inputs)) if inputs else None
 
     async def send(self, material: Material) -> Reply:
         try:

@@ -1,10 +1,12 @@
 """The options of every operation that judges cases, named as on the command line, and what each sets up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verdict.cases.case import Split
-from verdict.cases.dataset import FileOptions, Selection
+from verdict.cases.columns import GivenColumns
+from verdict.cases.dataset import Selection
+from verdict.cases.reading import FileOptions
 from verdict.core.errors import InputError
 from verdict.judges.access import Access
 from verdict.judges.pool import JudgeFactory, JudgePool
@@ -38,8 +40,9 @@ class Options:
     tags: Sequence[str] = ()
     limit: int | None = None
 
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """For a table: from `input` or a criterion's id to the header that holds it."""
+    columns: GivenColumns = field(default_factory=dict)
+    """From a part of a case to the field that holds it."""
+    records: str | None = None
     sheet: str | None = None
     encoding: str | None = None
 
@@ -65,7 +68,10 @@ class Options:
         return Resolver(Remote(project, self.hub, self.project, self.key), self.env, observer.note)
 
     def loader(self, project: Project, observer: Observer, *, dry_run: bool = False) -> CaseLoader:
-        given = FileOptions(dict(self.columns), self.sheet, self.encoding)
+        columns = {
+            name: path if isinstance(path, str) else tuple(path) for name, path in self.columns.items()
+        }
+        given = FileOptions(columns, self.sheet, self.encoding, self.records)
         return CaseLoader(project, observer.note, given, self.selection, dry_run)
 
     def pool(self, project: Project, judges: JudgeFactory) -> JudgePool:

@@ -89,4 +89,6 @@ def relabelled(loader: CaseLoader, recorded: Results, labels: Dataset) -> CaseSe
         loader.notify(
             f"Left out: {count(len(corrections), 'case')} of {labels.name} that {run.run_id} did not judge."
         )
-    return loader.keep(dataset)._replace(path=labels.path, selection=run.selection, filtered=run.filtered)
+    return loader.keep(dataset)._replace(
+        path=labels.path, selection=run.selection, filtered=run.filtered, fields=run.fields
+    )

@@ -8,7 +8,9 @@ from typing import Any
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import ALL, Dataset, FileOptions, Selection, collect_cases, is_table, read_cases
+from verdict.cases.columns import IGNORE
+from verdict.cases.dataset import ALL, Dataset, Selection
+from verdict.cases.reading import FileOptions, collect_cases, read_cases
 from verdict.core.errors import InputError
 from verdict.project.outputs import mark_judged
 from verdict.project.settings import Project
@@ -42,18 +44,25 @@ class CaseLoader:
         checker.is_private = self.is_private
         if isinstance(source, str | os.PathLike):
             path, project = Path(source), self.project.as_in(past) if past else self.project
-            saved = project.file_options(path)
-            # --column is for the cases, which may be a table while their corrected labels are not.
-            columns = self.given.columns if select or is_table(path) else {}
+            saved, given = project.file_options(path), self.given
             options = FileOptions(
-                saved.columns | columns,
-                self.given.sheet or saved.sheet,
-                self.given.encoding or saved.encoding,
+                _merged(saved.columns, given.columns),
+                given.sheet or saved.sheet,
+                given.encoding or saved.encoding,
+                (given.records if select else None) or saved.records,
             )
-            dataset = read_cases(path, checker, project.outer_root, options, selection, is_working=not past)
-            dataset.path = project.known_as(path)
+            dataset = read_cases(
+                path,
+                checker,
+                project.outer_root,
+                options,
+                selection,
+                is_working=not past,
+                holds_labels=not select,
+            )
+            dataset.path = project.known_as(path) if dataset.file else None
         else:
-            dataset = collect_cases(source, checker, selection)
+            dataset = collect_cases(source, checker, selection, self.given, holds_labels=not select)
         for warning in () if past else dataset.warnings:
             self.notify(warning)
         return dataset
@@ -62,12 +71,12 @@ class CaseLoader:
         about = dataset.name, dataset.path, dataset.selection, dataset.selection is not None
         if self.dry_run:
             unnumbered = StoredDataset(0, dataset.digest, dataset.inputs_digest, dataset.size)
-            return CaseSet(unnumbered, *about, unstored=dataset)
+            return CaseSet(unnumbered, *about, dataset.fields, unstored=dataset)
         store = self.project.store
         store.claims.add(dataset.digest)
         if dataset.file:
             mark_judged(store, dataset.file)
-        return CaseSet(store.cases.add(dataset), *about)
+        return CaseSet(store.cases.add(dataset), *about, dataset.fields)
 
     def load(
         self,
@@ -84,3 +93,12 @@ class CaseLoader:
             hint = "Add `expected` to the cases; in a table, name the label column with --column CRITERION=HEADER."
             raise InputError(f"{dataset.name} has no label for any criterion", hint=hint)
         return self.keep(dataset)._replace(labelled=frozenset(checker.labelled))
+
+
+def _merged(
+    saved: dict[str, str | tuple[str, ...]], given: dict[str, str | tuple[str, ...]]
+) -> dict[str, str | tuple[str, ...]]:
+    """What either sets aside is set aside."""
+    lists = [each[IGNORE] for each in (saved, given) if IGNORE in each]
+    ignored = tuple(path for each in lists for path in ([each] if isinstance(each, str) else each))
+    return saved | given | ({IGNORE: ignored} if ignored else {})

@@ -12,7 +12,7 @@ from typing import Self
 from msgspec import field
 from msgspec.structs import replace
 
-from verdict.cases.dataset import FileOptions
+from verdict.cases.reading import FileOptions
 from verdict.core.document import MAX_DOCUMENT, read_document
 from verdict.core.files import read_text
 from verdict.project.lock import LockFile

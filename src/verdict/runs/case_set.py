@@ -13,6 +13,7 @@ class CaseSet(NamedTuple):
     path: str | None
     selection: str | None
     filtered: bool
+    fields: list[str]
     labelled: frozenset[str] = frozenset()
     """The criteria that have labels, where the cases were just read."""
     unstored: Dataset | None = None
@@ -20,4 +21,4 @@ class CaseSet(NamedTuple):
 
     def describe(self, run: Run) -> None:
         run.dataset, run.dataset_digest, run.dataset_path = self.name, self.stored.digest, self.path
-        run.filtered, run.selection = self.filtered, self.selection
+        run.filtered, run.selection, run.fields = self.filtered, self.selection, self.fields

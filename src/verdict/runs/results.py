@@ -47,7 +47,9 @@ class Results:
     @property
     def cases(self) -> CaseSet:
         run = self.run
-        return CaseSet(self.stored.dataset, run.dataset, run.dataset_path, run.selection, run.filtered)
+        return CaseSet(
+            self.stored.dataset, run.dataset, run.dataset_path, run.selection, run.filtered, run.fields
+        )
 
     @property
     def plan_key(self) -> str:

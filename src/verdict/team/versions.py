@@ -6,7 +6,7 @@ import msgspec
 
 from verdict.cases.case import to_record
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import collect_cases
+from verdict.cases.reading import collect_cases
 from verdict.core.errors import InputError
 from verdict.core.files import require_absent, write_text
 from verdict.project.lock import Entry

@@ -23,7 +23,8 @@ def accepted(diff: Diff) -> list[str]:
 
 def cases(run: Run, size: int) -> str:
     selection = f" ({one_line(run.selection or 'filtered')})" if run.filtered and not run.watched else ""
-    return f"{count(size, 'case')} from {one_line(run.dataset)}{selection}"
+    fields = f", judging {one_line(', '.join(run.fields))}" if run.fields else ""
+    return f"{count(size, 'case')} from {one_line(run.dataset)}{selection}{fields}"
 
 
 def age(answered_at: str | None) -> str | None:

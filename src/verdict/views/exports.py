@@ -89,7 +89,7 @@ def _inputs(case: Case) -> dict[str, Any]:
         and printable(first.text) == first.text
     ):
         return {"input": first.text}
-    return {EXACT_INPUTS: list(case.inputs)}
+    return {EXACT_INPUTS: [each.as_record() for each in case.inputs]}
 
 
 def _cell(value: Any) -> str:

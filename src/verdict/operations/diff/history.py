@@ -11,7 +11,8 @@ from msgspec.structs import replace as replace_field
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import CASE_FILE_SUFFIXES, Dataset
+from verdict.cases.dataset import Dataset
+from verdict.cases.sources import CASE_FILE_SUFFIXES
 from verdict.comparison.diff import Yardstick
 from verdict.core import git
 from verdict.core.errors import InputError
@@ -52,7 +53,7 @@ class History:
 
     def cases(self, path: Path, plans: Sequence[Plan]) -> Past[Dataset]:
         def read(loader: CaseLoader, file: Path, copy: Path | None) -> Dataset:
-            return loader.read(file, CaseChecker(plans, labels_are_answers=True), past=copy)
+            return loader.read(file, CaseChecker(plans, allows_any_label=True), past=copy)
 
         now = read(self._loader, path, None)
         past = self._find(path, now, read, lambda dataset: dataset)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verdict.cases.sources import STDIN
 from verdict.comparison.repeats import LEAST_REPEATS
 from verdict.core.errors import InputError
 from verdict.operations.options import Options
@@ -39,6 +40,11 @@ class DiffRequest:
     html: Path | None = None
 
     def __post_init__(self) -> None:
+        read_twice = (self.labels, self.cases if self.yardstick else None)
+        if any(isinstance(each, str | os.PathLike) and Path(each) == STDIN for each in read_twice):
+            raise InputError(
+                "--labels and --yardstick need a file, and not stdin", hint="Save the cases first."
+            )
         if self.confirm and not (isinstance(self.confirm, int) and self.confirm >= LEAST_REPEATS):
             hint = (
                 f"With fewer, a judge that got worse would often tie by luck. Give --confirm {LEAST_REPEATS}."

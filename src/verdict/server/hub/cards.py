@@ -4,7 +4,7 @@ import msgspec
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import collect_cases
+from verdict.cases.reading import collect_cases
 from verdict.core.ids import sha256
 from verdict.core.text import quoted
 from verdict.rubrics.plan import Plan

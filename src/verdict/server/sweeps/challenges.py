@@ -5,8 +5,9 @@ import sqlalchemy as sa
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
-from verdict.cases.dataset import collect_cases, decode_case
+from verdict.cases.dataset import decode_case
 from verdict.cases.inputs import inputs_text
+from verdict.cases.reading import collect_cases
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.versions import decode_rubric
 from verdict.server.calls import Call, Cursor, Row, blaming, invalid, not_found
