@@ -4,6 +4,8 @@ import csv
 import json
 
 import openpyxl
+import pyarrow
+from pyarrow import parquet
 
 from benchmarks.harness import median_seconds, scenario, texts
 from benchmarks.loop import run
@@ -36,8 +38,10 @@ def file_formats(bench):
             for name, text, label in rows[1:]
         ),
     )
+    columns = dict(zip(rows[0], zip(*rows[1:], strict=True), strict=True))
+    parquet.write_table(pyarrow.table(columns), bench / "c.parquet")
     plain = run(bench, bench.cases(10_000), "--concurrency", 64).seconds
-    for name in ("c.csv", "c.xlsx", "c.json", "c.yaml"):
+    for name in ("c.csv", "c.xlsx", "c.json", "c.yaml", "c.parquet"):
         bench.ratio(
             f"`run`, 10,000 cases from {name[2:]}",
             run(bench, name, "--concurrency", 64).seconds,

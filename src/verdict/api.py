@@ -2,9 +2,9 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from verdict.cases.case import Split
 from verdict.comparison.diff import Diff
@@ -55,7 +55,7 @@ class Flags(TypedDict, total=False):
 def run(rubric: Reference, cases: CaseSource, **options: Unpack[Flags]) -> Run:
     """Judge cases, from a file or a list of mappings, and keep the run."""
     with Project() as project:
-        (results,) = runs.run(runs.RunRequest(rubric, cases, _options(options)), project, _Logged())
+        (results,) = runs.run(runs.RunRequest(rubric, cases, _options(options, run)), project, _Logged())
     require_answers(results.run)
     return results.run
 
@@ -88,7 +88,7 @@ def diff(
         stop_early=stop_early,
         yardstick=yardstick,
         fail_on=fail_on,
-        options=_options(options),
+        options=_options(options, diff),
     )
     with Project(owner_of=Path(head) if isinstance(head, str | os.PathLike) else None) as project:
         result = diffs.diff(request, project, _Logged())
@@ -159,8 +159,9 @@ class _Logged(Observer):
         logging.getLogger("verdict").warning("%s", message)
 
 
-def _options(flags: Flags) -> Options:
-    known = Flags.__annotations__
+def _options(flags: Flags, function: Callable[..., object]) -> Options:
+    known = [*Flags.__annotations__, *(function.__kwdefaults__ or ())]
     if unknown := [name for name in flags if name not in known]:
         raise InputError(f"There is no option `{unknown[0]}`", hint=suggest(unknown[0], known))
-    return Options(**flags)
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    return Options(**given)

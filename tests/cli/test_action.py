@@ -165,3 +165,17 @@ def test_confirm_is_an_input(project, github, base):
         "3 flipped rows asked 3 more times: 0 unstable"
         in run_action(project, github, base, confirm="3", code=1).summary
     )
+
+
+@pytest.mark.parametrize(
+    "inputs", [{"confirm": "2"}, {"mock": "yes"}, {"verify_lock": "yes"}, {"args": "--rerun --offline"}]
+)
+def test_a_bad_input_replaces_the_last_result(project, github, base, inputs):
+    job = run_action(project, github, base, code=2, **inputs)
+    assert job.outputs["kind"] == "error"
+    assert "Not compared" in github.comments[-1]["body"]
+
+
+def test_a_bad_report_input_fails_nothing(project, github):
+    job = run_action(project, github, project.commit(), report="yes")
+    assert "The report could not be sent" in job.summary

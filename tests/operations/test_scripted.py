@@ -78,3 +78,8 @@ def test_a_failed_call_is_an_error_and_no_score(project):
 def test_a_request_that_contradicts_itself_cannot_be_built():
     with pytest.raises(InputError, match="--rerun and --offline"):
         Options(rerun=True, offline=True)
+
+
+def test_cases_that_are_nothing_are_bad_input(project, literal):
+    with pytest.raises(InputError, match="not NoneType"):
+        run(RunRequest(BASE, None), project, Observer(), literal)

@@ -206,3 +206,17 @@ def test_a_rollout_and_a_fork_get_the_bytes_and_modes_of_a_folder_or_a_commit(fo
         "diff", "--base", "git:main:skills/triage", "--head", "fork", "--challenge", "challenge.yaml"
     )
     assert diff["decision"]["figures"]["mean"] == [1, 1]
+
+
+def test_a_skills_run_is_refused_beside_anything_else_before_any_call(project, judge):
+    write_model_challenge(project)
+    diff = project.json(*SKILL_DIFF)
+    base, head = (diff[side]["run_id"] for side in ("base", "head"))
+    judge.set()
+    for sides, words in (
+        ((base, "v1.yaml"), "A rubric's run cannot be compared"),
+        (("skills/triage", head), "skills/triage is a skill"),
+        ((base, head, "--confirm", 3), "are for rubrics"),
+    ):
+        assert words in project.run("diff", "--base", sides[0], "--head", *sides[1:], code=2).stderr
+    assert judge.requests == 0

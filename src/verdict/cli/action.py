@@ -6,7 +6,7 @@ import click
 
 from verdict.cli.diff import diff, request_of
 from verdict.cli.output import TerminalObserver, complain, show
-from verdict.core.errors import GateFailed
+from verdict.core.errors import GateFailed, InputError
 from verdict.pull_request.job import ActionInputs, read_inputs
 from verdict.pull_request.review import ReviewRequest, review_pull_request
 
@@ -29,14 +29,12 @@ def action(context: click.Context) -> None:
 
 def _request(inputs: ActionInputs) -> ReviewRequest:
     """`args` holds flags of `diff`. An input of the action's own wins over its flag."""
-    arguments = ["--head", ".", *inputs.source_flags, *inputs.other_flags, "--fail-on", inputs.fail_on]
-    flags = diff.make_context("diff", arguments).params
-    flags |= {
-        "hub": inputs.server or flags["hub"],
-        "project": inputs.project or flags["project"],
-        "key": inputs.server_key,
-    }
-    reported = replace(
-        inputs, report=inputs.report or flags["report"], name=inputs.name or flags["name"] or ""
-    )
-    return ReviewRequest(reported, request_of(flags))
+    try:
+        arguments = ["--head", ".", *inputs.source_flags, *inputs.other_flags, "--fail-on", inputs.fail_on]
+        flags = diff.make_context("diff", arguments).params
+        server = {"hub": inputs.server, "project": inputs.project, "key": inputs.server_key}
+        asked = request_of(flags | {name: value for name, value in server.items() if value})
+    except InputError as fault:
+        return ReviewRequest(inputs, fault)
+    switches = {**inputs.switches, "report": "true"} if flags["report"] else inputs.switches
+    return ReviewRequest(replace(inputs, switches=switches, name=inputs.name or flags["name"] or ""), asked)

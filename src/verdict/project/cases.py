@@ -61,6 +61,8 @@ class CaseLoader:
                 holds_labels=not select,
             )
             dataset.path = project.known_as(path) if dataset.file else None
+        elif not isinstance(source, Iterable):
+            raise InputError(f"Cases are a path or a list of mappings, not {type(source).__name__}")
         else:
             dataset = collect_cases(source, checker, selection, self.given, holds_labels=not select)
         for warning in () if past else dataset.warnings:

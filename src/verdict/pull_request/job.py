@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,15 +24,19 @@ class ActionInputs:
     confirm: str
     fail_on: str
     args: str
-    mock: bool
-    verify_lock: bool
-    comment: bool
-    report: bool
+    switches: Mapping[str, str]
+    """As they were typed, so that a bad one fails only what it is for."""
     name: str
     server: str
     project: str
     server_key: str = field(repr=False)
     github_token: str = field(repr=False)
+
+    def is_on(self, name: str, *, default: bool = False) -> bool:
+        given = self.switches[name].lower()
+        if given not in ("", "true", "false"):
+            raise InputError(f"The input `{name}` must be true or false")
+        return given == "true" if given else default
 
     @property
     def source_flags(self) -> list[str]:
@@ -40,7 +45,7 @@ class ActionInputs:
 
     @property
     def other_flags(self) -> list[str]:
-        return [*["--mock"] * self.mock, *shlex.split(self.args)]
+        return [*["--mock"] * self.is_on("mock"), *shlex.split(self.args)]
 
 
 def read_inputs() -> ActionInputs:
@@ -53,10 +58,7 @@ def read_inputs() -> ActionInputs:
         confirm=_input("confirm"),
         fail_on=_input("fail-on"),
         args=_input("args"),
-        mock=_flag("mock"),
-        verify_lock=_flag("verify-lock"),
-        comment=_flag("comment", default=True),
-        report=_flag("report"),
+        switches={name: _input(name) for name in ("mock", "verify-lock", "comment", "report")},
         name=_input("name"),
         server=_input("server"),
         project=_input("project"),
@@ -80,13 +82,6 @@ def set_outputs(**outputs: object) -> None:
 
 def _input(name: str) -> str:
     return os.environ.get(f"VERDICT_ACTION_{name.upper().replace('-', '_')}", "").strip()
-
-
-def _flag(name: str, *, default: bool = False) -> bool:
-    given = _input(name).lower()
-    if given not in ("", "true", "false"):
-        raise InputError(f"The input `{name}` must be true or false")
-    return given == "true" if given else default
 
 
 def _append(variable: str, text: str) -> None:

@@ -34,8 +34,8 @@ from verdict.views.terminal_runs import run_lines
 @dataclass(frozen=True)
 class ReviewRequest:
     inputs: job.ActionInputs
-    diff: DiffRequest
-    """What is asked of every path. Its head is yet to be set."""
+    diff: DiffRequest | InputError
+    """What is asked of every path, with its head yet to be set; or the fault in the inputs, which each comment then names."""
 
 
 def review_pull_request(request: ReviewRequest, observer: Observer) -> Iterator[Reviewed]:
@@ -53,7 +53,7 @@ def review_pull_request(request: ReviewRequest, observer: Observer) -> Iterator[
             reviewed.fail(error)
             reviewed.say_only(f"Not compared: {code(path)}")
         job.add_to_summary(reviewed.markdown)
-        if inputs.comment:
+        if inputs.is_on("comment", default=True):
             subject = [reviewed.subject or path, inputs.data, inputs.challenge, inputs.args]
             comment_on(event, inputs.github_token, subject, reviewed.markdown, observer.note)
         yield reviewed
@@ -64,17 +64,19 @@ def review_pull_request(request: ReviewRequest, observer: Observer) -> Iterator[
 def _review(request: ReviewRequest, base: BaseBranch, reviewed: Reviewed, observer: Observer) -> None:
     path, new = reviewed.path, base.now(reviewed.path)
     old = reviewed.subject = base.then(path) or (new and base.predecessor(new))
-    conditions = conditions_of(request.diff)
+    if isinstance(asked := request.diff, InputError):
+        raise asked
+    conditions = conditions_of(asked)
     if new is None:
         _deleted(reviewed, was_there=old is not None, is_guarded=is_strict(conditions))
         return
-    for file in (new, request.diff.cases, request.diff.challenge):
+    for file in (new, asked.cases, asked.challenge):
         if isinstance(file, str | os.PathLike) and base.leaves(Path(file)):
             raise InputError(f"{file} is a link that leaves the repository")
     with Project(owner_of=Path(new)) as project:
         base.distrust(project)
-        review = _PathReview(request, project, observer, reviewed, new)
-        if request.inputs.verify_lock:
+        review = _PathReview(request.inputs, asked, project, observer, reviewed, new)
+        if request.inputs.is_on("verify-lock"):
             review.require_locked()
         if old is None and not (Path(new).is_dir() or Path(new).name == MAIN):
             review.first_run(conditions)
@@ -99,7 +101,8 @@ def _deleted(reviewed: Reviewed, *, was_there: bool, is_guarded: bool) -> None:
 
 @dataclass(frozen=True)
 class _PathReview:
-    request: ReviewRequest
+    inputs: job.ActionInputs
+    asked: DiffRequest
     project: Project
     observer: Observer
     reviewed: Reviewed
@@ -115,7 +118,7 @@ class _PathReview:
             raise GateFailed(f"{path} {problem}", hint=hint)
 
     def first_run(self, conditions: list[str]) -> None:
-        asked, reviewed = self.request.diff, self.reviewed
+        asked, reviewed = self.asked, self.reviewed
         if asked.cases is None:
             raise InputError("The action needs `data`")
         request = RunRequest(self.path, asked.cases, asked.options, updates_lock=False)
@@ -133,7 +136,7 @@ class _PathReview:
         reviewed.markdown = run_markdown(first, "New rubric: nothing to compare it with", reviewed.remarks)
 
     def compare(self, base: str, commit: str) -> None:
-        asked, inputs, reviewed = self.request.diff, self.request.inputs, self.reviewed
+        asked, inputs, reviewed = self.asked, self.inputs, self.reviewed
         request = replace(asked, base=asked.base or base, head=self.path, yardstick=asked.yardstick or commit)
         result = diff(request, self.project, self.observer)
         found = result.review.diff
@@ -153,12 +156,11 @@ class _PathReview:
 
     @property
     def _resolver(self) -> Resolver:
-        return self.request.diff.options.resolver(self.project, self.observer)
+        return self.asked.options.resolver(self.project, self.observer)
 
     def _report(self, result: Run | Diff) -> None:
-        inputs = self.request.inputs
         try:
-            if inputs.report and not self.request.diff.challenge:
-                send_report(self._resolver, result, inputs.name or None)
+            if self.inputs.is_on("report") and not self.asked.challenge:
+                send_report(self._resolver, result, self.inputs.name or None)
         except VerdictError as error:
             self.reviewed.remarks.append(f"The report could not be sent: {code(error.message)}")

@@ -26,6 +26,7 @@ def diff(
 ) -> DiffResult:
     require_room(request)
     conditions = conditions_of(request)
+    request.require_enough_repeats()
     review = _prepare(request, project, observer, judges, dry_run=False).review()
     if request.accept:
         observer.note(f"verdict.lock now accepts {accept(project, review).summary}.")

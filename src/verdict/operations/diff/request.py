@@ -45,6 +45,8 @@ class DiffRequest:
             raise InputError(
                 "--labels and --yardstick need a file, and not stdin", hint="Save the cases first."
             )
+
+    def require_enough_repeats(self) -> None:
         if self.confirm and not (isinstance(self.confirm, int) and self.confirm >= LEAST_REPEATS):
             hint = (
                 f"With fewer, a judge that got worse would often tie by luck. Give --confirm {LEAST_REPEATS}."

@@ -49,10 +49,10 @@ class RubricDiff:
         """Checks everything, and asks nothing."""
         if sides[0] is None or request.judge or request.command:
             raise InputError("--base none, --judge and --command are for skills")
+        rubrics = [side.rubric for side in sides if isinstance(side, Resolved)]
         runs = [side for side in sides if isinstance(side, Results)]
         for results in runs:
             require_comparable(results.run.challenge_id, None)
-        rubrics = [side.rubric for side in sides if isinstance(side, Resolved)]
         base, head = (
             side
             if isinstance(side, Results)
