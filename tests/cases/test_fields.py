@@ -216,6 +216,14 @@ def test_a_criterions_inputs_and_its_id_name_fields(project, judge, name):
     assert [each["label"] for each in exported(project)[0]["inputs"]] == ["question", "answer"]
 
 
+def test_the_order_of_those_fields_changes_nothing(project):
+    project.write("v1.yaml", RUBRIC + "    inputs: [answer, question, context]\n")
+    record = {"answer": "A", "context": "C", "question": "Q"}
+    project.write("c.jsonl", [record, dict(reversed(record.items()))])
+    run(project, "c.jsonl")
+    assert [[each["text"] for each in case["inputs"]] for case in exported(project)] == [["Q", "C", "A"]] * 2
+
+
 def test_a_criterion_may_select_an_objects_keys_and_the_case_keeps_its_id(project, judge):
     project.write("c.jsonl", [{"input": {"ask": "Hi", "Reply": "Hello", "secret": "Hidden"}}])
     run(project, "c.jsonl")

@@ -133,9 +133,9 @@ class FieldMap:
         if None not in found and not listed:
             own = next((key for key in ("input", "text") if key in given and key not in in_use), None)
             found = ({None: (own,)} if own and not (own == "text" and own in named) else {}) | found
-        for key, value in given.items():
-            label = named.get(field_key(key)) if key not in READ_KEYS and key not in in_use else None
-            if label and value is not None and label.casefold() not in self._mapped_labels:
+        for key in sorted((key for key in given if field_key(key) in named), key=_reading_order):
+            label, is_free = named[field_key(key)], key not in READ_KEYS and key not in in_use
+            if is_free and given[key] is not None and label.casefold() not in self._mapped_labels:
                 found[label] = (key,)
         if len(found) > 1 and None in found and value_at(given, found[None]) in (None, ""):
             del found[None]
@@ -218,6 +218,13 @@ def _looks_like_material(name: str, is_for_agent: bool) -> bool:
     words = _CONTEXT if is_for_agent else f"{_CONTEXT}|{_OUTPUT}"
     is_named_so = re.fullmatch(rf"(?!(?:has|is|n|num)_)(?:\w+_)?(?:{words})s?(?:_?\d+|_[a-z]|_text)?", key)
     return bool(is_named_so) or key in _WHOLE_NAMES
+
+
+@lru_cache(maxsize=1024)
+def _reading_order(name: str) -> tuple[bool, bool, str]:
+    """Context after the question, and outputs last. Never the file's order, which would change a case's id."""
+    is_material = _looks_like_material(name, False)
+    return is_material, is_material and not _looks_like_material(name, True), field_key(name)
 
 
 def _text_size(value: Any) -> int:
