@@ -105,6 +105,7 @@ def growth(bench):
                 "out.html",
             ),
         }
+        (bench / "out.csv").unlink(missing_ok=True)
         timings[count] = {what: bench.time(*command, repeat=1).seconds for what, command in commands.items()}
     for what, seconds in timings[30_000].items():
         bench.ratio(f"{what}, ten times the cases", seconds, timings[3000][what], "× the time", at_most=12)
