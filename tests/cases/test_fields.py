@@ -300,3 +300,70 @@ def test_a_path_finds_a_value_that_is_there_or_nothing(value, steps):
         assert len(place) == len(steps) + 1
         assert locate({"a": value}, dotted(place)) == place
         value_at({"a": value}, place)
+
+
+@pytest.mark.parametrize(
+    ("record", "flags"),
+    [
+        ({"resp": {"text": "A", "gold": "yes"}}, "--column input=resp --column urgent=resp.gold"),
+        ({"input": {"text": "A", "urgent": "yes"}}, "--column urgent=input.urgent"),
+        ({"input": {"text": "A", "reference": "GOLD"}, "urgent": "yes"}, "--column ignore=input.reference"),
+    ],
+)
+def test_a_label_or_an_ignored_field_inside_an_input_never_reaches_the_judge(project, judge, record, flags):
+    project.write("c.jsonl", [record])
+    judge.set(keep=True)
+    assert run(project, "c.jsonl", flags).stderr == ""
+    assert (sent(judge), exported(project)[0]["expected"]) == ([{"text": "A"}], {"urgent": "yes"})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "code", "words"),
+    [
+        ("c.csv", "in.question,out.answer\nWhy?,So", "--column input=in.question", 2, "`out.answer` looks"),
+        ("c.jsonl", [{"input": "Why?", "data": {"response": "So"}}], "", 2, "`data.response` looks"),
+        ("c.jsonl", [{"input": {"q": "Why?", "a": "So"}}], "--column input.a=input.a", 2, "`input.q` looks"),
+        ("c.jsonl", [{"c": ["So", "Far longer"]}], "--column input=c.0", 0, "`c.1` holds more text"),
+        ("c.csv", "input,,urgent\nWhy?,A much longer answer,yes", "", 0, "Column 2 has no header"),
+        ("c.jsonl", [{"input": {"urgent": "yes"}}], "", 0, "--column urgent=input.urgent"),
+        ("c.jsonl", [{"input": "a", "urgent": True, "expected": {"urgent": "no"}}], "", 2, "disagree"),
+        ("c.json", '{"private": true, "cases": [{"input": "a"}]}', "", 2, "Mark each case"),
+        ("c.json", '{"test": [{"input": "a"}], "train": [{"input": "b"}, null]}', "", 2, "several lists"),
+        (
+            "c.jsonl",
+            [{"q": "Secret", "private": True}],
+            "--column input=q --column split=q",
+            2,
+            "something else",
+        ),
+    ],
+)
+def test_nothing_is_passed_over_in_silence(project, name, content, flags, code, words):
+    project.write(name, content)
+    assert words in run(project, name, flags, code=code).stderr
+
+
+def test_an_input_that_no_criterion_sees_is_not_called_judged(project):
+    project.write("v1.yaml", RUBRIC + "    inputs: [answer]\n")
+    project.write("c.jsonl", [{"answer": "A", "context": "C"}])
+    done = run(project, "c.jsonl", "--column input.context=context")
+    assert ("judging answer ·" in done.stdout, "No criterion sees the field `context`" in done.stderr) == (
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("export", ["out.jsonl", "out.csv"])
+def test_an_export_brings_back_no_label_that_the_run_did_not_have(project, export):
+    project.write("c.jsonl", [{"Input": "Hello", "urgent": "yes", "fixed": None, "passed": "yes"}])
+    run(project, "c.jsonl", "--column urgent=fixed")
+    project.run("runs", "export", "latest", "--to", export)
+    run(project, export)
+    assert not {"expected", "human"} & exported(project)[0].keys()
+
+
+def test_a_parquet_files_nanoseconds_are_no_obstacle(project):
+    times = pa.array([1], pa.timestamp("ns"))
+    parquet.write_table(pa.table({"input": ["Hello"], "at": times}), project / "c.parquet")
+    run(project, "c.parquet")
+    assert exported(project)[0]["at"].endswith(".000000001")

@@ -44,13 +44,21 @@ class CaseChecker:
         named = [name for plan in plans for each in plan.rubric.criteria for name in each.inputs]
         self.input_fields = {} if self.is_for_agent else {field_key(name): name for name in named}
         """The names under the criteria's `inputs`: a field with one of them is that input."""
+        self._shows_all = self.is_for_agent or any(
+            plan.rubric.checks or not all(each.inputs for each in plan.rubric.criteria) for plan in plans
+        )
         self._placeholders = _placeholders(named_by)
+        self._shown_labels: set[str] = set()
         self.labelled: set[str] = set()
         self.names = InputNames(
             [plan.rubric for plan in named_by], are_evaluators=labels_are_answers, only_warns=is_subject
         )
         self.is_private: Callable[[Case], bool] | None = None
         """Marks cases that their own file does not."""
+
+    def is_seen(self, label: str) -> bool:
+        """Whether any judge gets an input with this label."""
+        return self._shows_all or field_key(label) in self.input_fields
 
     def faults(self, case: Case) -> list[str]:
         """What is wrong with the case. Its labels' keys are respelt as the criteria's ids."""
@@ -67,6 +75,8 @@ class CaseChecker:
                 faults.append("one criterion is labelled twice, in different letter case; keep one")
             case.expected = respelt
             faults += self._label_faults(case)
+        if self._shows_all and isinstance(content := case.inputs[0].content, dict):
+            self._shown_labels |= content.keys() & self.measures.keys() - self.input_fields.keys()
         if self._placeholders:
             self._require_no_placeholder(case)
         faults += self.names.faults(case)
@@ -104,6 +114,10 @@ class CaseChecker:
             f"{count(cases, 'label')} under {quoted(name)} match no criterion and are ignored. "
             + suggest(name, self.measures)
             for name, cases in self._unmatched.most_common(10)
+        ] + [
+            f"The input has a key `{name}`, which the judge reads. If it is that criterion's label, "
+            f"add --column {name}=input.{name}."
+            for name in sorted(self._shown_labels)
         ]
 
     def _require_no_placeholder(self, case: Case) -> None:

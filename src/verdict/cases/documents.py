@@ -13,8 +13,9 @@ from verdict.cases.records import BadRecord
 from verdict.core.errors import InvalidFile
 from verdict.core.files import MB
 from verdict.core.nodes import MAX_DEPTH, Node, YamlReader
-from verdict.core.text import quoted
+from verdict.core.text import quoted, spell
 from verdict.core.yaml_traps import CUT_AT_HASH, Traps
+from verdict.rubrics.measures import fold
 
 Records = Iterator[tuple[int, Any]]
 """A line number with a record, or with the `BadRecord` that stands in its place."""
@@ -156,7 +157,11 @@ class _StreamReader:
             return False
         found = False
         for key in self._members():
-            if key in (path[0], ".".join(path)):
+            if field_key(key) in ("private", "visibility"):
+                if fold(spell(self._value())) not in ("", "false", "no", "public"):
+                    message = f"{quoted(key)} marks the whole document, and only a case's own mark is read"
+                    raise InvalidFile.at(self._name, self._line, message, hint="Mark each case instead.")
+            elif key in (path[0], ".".join(path)):
                 found |= yield from self._items_at(path[1:] if key == path[0] else [])
             else:
                 self._skip()
@@ -168,13 +173,14 @@ class _StreamReader:
         while not self._take("}"):
             if not (isinstance(key := self._value(), str) and self._take(":")):
                 raise InvalidFile.at(self._name, self._line, "not valid JSON: expected a key and `:`")
+            self._take("")
             yield key
             self._require_separator("}")
 
     def _skip(self, depth: int = 0) -> bool:
         """Passes over a value of any size. Returns whether it is a list of objects."""
         if self._is_at("["):
-            return {isinstance(each, dict) for _, each in self._items()} == {True}
+            return True in {isinstance(each, dict) for _, each in self._items()}
         if self._is_at("{") and depth < MAX_DEPTH:
             for _ in self._members():
                 self._skip(depth + 1)

@@ -1,50 +1,23 @@
-"""From a record with any fields to one in a case file's own form. What looks like material is never left out in silence."""
+"""From a record with any fields to one in a case file's own form."""
 
-import re
-import shlex
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Set
 from functools import lru_cache
 from typing import Any
 
 from verdict.cases.checking import CaseChecker
 from verdict.cases.columns import PASSED, Columns
-from verdict.cases.paths import Place, dotted, field_key, locate, value_at
+from verdict.cases.leftovers import DOCUMENTED, IGNORED_FIELDS, Leftovers, looks_like_material
+from verdict.cases.paths import Place, dotted, field_key, locate, value_at, value_without
 from verdict.cases.records import READ_KEYS, BadRecord, short_input
 from verdict.core.errors import suggest
-from verdict.core.text import one_line, quoted
-
-IGNORED_FIELDS = "ignoredFields"
-"""A case's own list of the fields that are set aside, so that an export needs no flag."""
+from verdict.core.text import quoted, spell
 
 _PLAIN = {"id", "input", "inputs", "expected"}
-_DOCUMENTED = READ_KEYS | {"name", "kind", "note", "labelSource", IGNORED_FIELDS}
-_CONTEXT = "context|passage|document"
-_OUTPUT = "output|response|completion|answer|reply|generation|prediction"
-_WHOLE_NAMES = (
-    "input",
-    "input_(own)",
-    "inputs",
-    "messages",
-    "conversation",
-    "transcript",
-    "chosen",
-    "rejected",
-)
+_LISTED = ""
 
-
-class UnjudgedField(BadRecord):
-    """It holds for the whole file, so the first one ends the reading."""
-
-    def __init__(self, paths: list[str]) -> None:
-        verb = "looks" if len(paths) == 1 else "look"
-        paths = [path.removesuffix(" (own)") for path in paths]
-        super().__init__(
-            f"{', '.join(map(quoted, paths))} {verb} like material to judge, and would be left out"
-        )
-        judge = " ".join(f"--column input.{_word(path.rpartition('.')[2])}={_word(path)}" for path in paths)
-        ignore = " ".join(f"--column ignore={_word(path)}" for path in paths)
-        self.hint = f"To judge it: {judge}. To set it aside: {ignore}."
+Record = dict[str, Any]
+Inputs = dict[str | None, Place]
+"""By label, in the order in which a judge gets them. None is the input without one; `_LISTED` the case's own `inputs`."""
 
 
 class FieldMap:
@@ -55,16 +28,17 @@ class FieldMap:
 
         A file that is not `is_working` is an earlier commit's, which nobody can mend.
         """
-        self._is_working = is_working
         self._columns, self._checker, self._is_lenient = columns, checker, is_lenient
         self._paths = dict.fromkeys(columns.paths)
         self._mapped_labels = {label.casefold() for label in columns.labelled_inputs}
+        self._unseen = {
+            label: path for label, path in columns.labelled_inputs.items() if not checker.is_seen(label)
+        }
         self._is_idle = not (self._paths or "input" in checker.input_fields)
         self._unmatched = dict.fromkeys(() if is_lenient else self._paths)
         self._first_keys: list[str] = []
-        self._text_left: Counter[str] = Counter()
+        self._leftovers = Leftovers(is_for_agent=checker.is_for_agent, refuses=is_working)
         self._judged: dict[str, None] = {}
-        self._has_other_fields = False
 
     def apply(self, given: Any) -> Any:
         """Raises BadRecord."""
@@ -75,25 +49,28 @@ class FieldMap:
         for path in places:
             self._unmatched.pop(path, None)
         own_list = given.get(IGNORED_FIELDS)
-        own_ignored = [each for each in own_list if each in given] if isinstance(own_list, list) else []
-        taken = {*places.values(), *((key,) for key in own_ignored)}
+        ignored: set[Place] = (
+            {(key,) for key in own_list if key in given} if isinstance(own_list, list) else set()
+        )
+        ignored |= {places[path] for path in self._columns.ignored if path in places}
+        taken = ignored | set(places.values())
         inputs = self._inputs(given, places, taken)
-        labels = self._labels(given, places, taken | set(inputs.values()))
-        taken |= {*inputs.values(), *labels.values()}
-        self._check_the_rest(given, taken)
-        ignored = {places[path] for path in self._columns.ignored if path in places}
-        record = _remainder(given, taken - ignored - {(key,) for key in own_ignored}, ignored, own_ignored)
+        labels, superseded = self._labels(given, places, taken | set(inputs.values()))
+        ignored |= superseded
+        taken |= {*inputs.values(), *labels.values(), *superseded}
+        self._leftovers.check(given, taken)
+        record = _remainder(given, taken, ignored)
         for name, path in self._columns.details.items():
-            if (value := value_at(given, places[path]) if path in places else None) is None:
-                continue
-            record |= (
-                {"human": _merged(record, "human", {"passed": value})} if name == PASSED else {name: value}
-            )
+            if path in places and (value := value_at(given, places[path])) is not None:
+                record |= _merged(record, "human", {"passed": value}) if name == PASSED else {name: value}
         if labels:
-            record["expected"] = _merged(
-                record, "expected", {n: value_at(given, at) for n, at in labels.items()}
-            )
-        return self._with_inputs(record, given, inputs)
+            record |= _merged(record, "expected", {name: value_at(given, at) for name, at in labels.items()})
+        # A label, or what was set aside, may lie inside an input, and must not reach the judge with it.
+        withheld = ignored | set(labels.values())
+        self._judged |= dict.fromkeys(dotted(at) for label, at in inputs.items() if label not in self._unseen)
+        return self._with_inputs(
+            record, {label: value_without(given, at, withheld) for label, at in inputs.items()}
+        )
 
     def unmatched(self) -> list[str]:
         """Once every record was seen: the paths that none of them has."""
@@ -103,23 +80,19 @@ class FieldMap:
         ]
 
     def warnings(self, input_size: int) -> list[str]:
-        return [
-            f"The field {quoted(path)} holds more text than the input, and is not judged. Add "
-            f"--column input.{_word(path.rpartition('.')[2])}={_word(path)} or --column ignore={_word(path)}."
-            for path, size in self._text_left.most_common(5)
-            if size > input_size
+        return self._leftovers.warnings(input_size) + [
+            f"No criterion sees the field {quoted(path)}. To have it judged, name {quoted(label)} under `inputs`."
+            for label, path in self._unseen.items()
         ]
 
     @property
     def judged(self) -> list[str]:
         """The fields that hold the inputs; none where there was nothing to choose from."""
-        return list(self._judged) if self._has_other_fields or not self._judged.keys() <= _PLAIN else []
+        is_choice = self._leftovers.were_found or self._columns.ignored or not self._judged.keys() <= _PLAIN
+        return list(self._judged) if is_choice else []
 
-    def _inputs(
-        self, given: dict[str, Any], places: dict[str, Place], taken: set[Place]
-    ) -> dict[str | None, Place]:
-        """By label, in the order in which a judge gets them. None is the input without one."""
-        found: dict[str | None, Place] = {}
+    def _inputs(self, given: Record, places: dict[str, Place], taken: Set[Place]) -> Inputs:
+        found: Inputs = {}
         columns, named = self._columns, self._checker.input_fields
         mapped: dict[str | None, str] = {None: columns.input} if columns.input else {}
         for label, path in (mapped | dict(columns.labelled_inputs.items())).items():
@@ -128,117 +101,87 @@ class FieldMap:
             elif not (self._is_lenient or (label and label.casefold() in named)):
                 keys = ", ".join(map(quoted, list(given)[:8]))
                 raise BadRecord(f"the case has nothing at {quoted(path)}; its keys are {keys}")
-        in_use = {place[0] for place in taken}
-        listed = given.get("inputs") is not None and "inputs" not in in_use
-        if None not in found and not listed:
-            own = next((key for key in ("input", "text") if key in given and key not in in_use), None)
-            found = ({None: (own,)} if own and not (own == "text" and own in named) else {}) | found
-        for key in sorted((key for key in given if field_key(key) in named), key=_reading_order):
-            label, is_free = named[field_key(key)], key not in READ_KEYS and key not in in_use
-            if is_free and given[key] is not None and label.casefold() not in self._mapped_labels:
+        in_use = {place[0] for place in found.values()}
+        free = [key for key in given if (key,) not in taken and key not in in_use]
+        if None not in found and "inputs" in free and given["inputs"] is not None:
+            found = {_LISTED: ("inputs",)} | found
+        elif None not in found:
+            names = ("input",) if "text" in named else ("input", "text")
+            own = next((key for name in names for key in free if field_key(key) == name), None)
+            found = ({None: (own,)} if own else {}) | found
+        fields = (key for key in free if field_key(key) in named and field_key(key) not in READ_KEYS)
+        for key in sorted(fields, key=_reading_order):
+            if (
+                given[key] is not None
+                and (label := named[field_key(key)]).casefold() not in self._mapped_labels
+            ):
                 found[label] = (key,)
         if len(found) > 1 and None in found and value_at(given, found[None]) in (None, ""):
             del found[None]
         return found
 
-    def _labels(self, given: dict[str, Any], places: dict[str, Place], taken: set[Place]) -> dict[str, Place]:
-        found = {name: places[path] for name, path in self._columns.labels.items() if path in places}
+    def _labels(
+        self, given: Record, places: dict[str, Place], taken: Set[Place]
+    ) -> tuple[dict[str, Place], set[Place]]:
+        """Also the fields that are named after a criterion whose label is elsewhere."""
+        columns, superseded = self._columns, set[Place]()
+        found = {name: places[path] for name, path in columns.labels.items() if path in places}
         expected = given.get("expected")
-        labelled = {field_key(name) for name in (*found, *(expected if isinstance(expected, dict) else ()))}
-        for key in given:
-            if key not in _DOCUMENTED and (key,) not in taken and field_key(key) not in labelled:
-                found |= dict.fromkeys(filter(None, [self._columns.criteria.get(field_key(key))]), (key,))
-        return found
-
-    def _check_the_rest(self, given: dict[str, Any], taken: set[Place]) -> None:
-        material, is_export = [], isinstance(result := given.get("result"), dict) and "version_id" in result
-        for place, value in _left_over(given, (), taken):
-            key = str(place[-1])
-            is_displaced = key in ("input", "inputs") and (key == "input" or self._columns.input is not None)
-            is_ours = (key in _DOCUMENTED and not is_displaced) or (
-                is_export and key in ("result", "outputs")
-            )
-            if (len(place) == 1 and is_ours) or value in (None, "", [], {}):
+        own = (
+            {field_key(name): label for name, label in expected.items()} if isinstance(expected, dict) else {}
+        )
+        for key, value in given.items():
+            if key in DOCUMENTED or (key,) in taken or not (name := columns.criteria.get(field_key(key))):
                 continue
-            self._has_other_fields = True
-            if _looks_like_material(key, self._checker.is_for_agent):
-                material.append(dotted(place))
+            if name in columns.labels:
+                superseded.add((key,))
+            elif (other := own.get(field_key(key))) is None:
+                found[name] = (key,)
+            elif value in (None, "") or not self._checker.disagree(
+                {name: spell(other)}, {name: spell(value)}
+            ):
+                superseded.add((key,))
             else:
-                self._text_left[dotted(place)] += _text_size(value)
-        self._has_other_fields |= len(taken) > 1 and bool(self._columns.ignored)
-        if material and self._is_working:
-            raise UnjudgedField(material)
+                raise BadRecord(
+                    f"`expected` and {quoted(key)} disagree; keep one, or add --column ignore={key}"
+                )
+        return found, superseded
 
-    def _with_inputs(
-        self, record: dict[str, Any], given: dict[str, Any], inputs: dict[str | None, Place]
-    ) -> dict[str, Any]:
-        listed = record.pop("inputs", None)
-        self._judged |= dict.fromkeys([*["inputs"] * bool(listed), *map(dotted, inputs.values())])
-        own_label = self._checker.input_fields.get("input")
+    def _with_inputs(self, record: Record, inputs: dict[str | None, Any]) -> Record:
+        own_label, listed = self._checker.input_fields.get("input"), inputs.pop(_LISTED, None)
+        if listed is not None and not (inputs and isinstance(listed, list)):
+            return record | {"inputs": listed}
+        if not inputs:
+            return record
         if inputs.keys() == {None} and not own_label:
-            return record | {"input": value_at(given, inputs[None])}
-        if not (inputs and isinstance(listed, list | None)):
-            return record if listed is None else record | {"inputs": listed}
+            return record | {"input": inputs[None]}
         added = [
-            short_input(value_at(given, place)).as_record() | {"label": label or own_label}
-            for label, place in inputs.items()
+            short_input(value).as_record() | {"label": label or own_label} for label, value in inputs.items()
         ]
         return record | {"input": None, "inputs": [*(listed or ()), *added]}
 
 
-def _remainder(
-    given: dict[str, Any], used: set[Place], ignored: set[Place], own_ignored: Collection[str]
-) -> dict[str, Any]:
+def _remainder(given: Record, taken: Set[Place], ignored: Set[Place]) -> Record:
     """The fields that stay with the case. One that was set aside, or only partly used, is listed as ignored."""
     record, aside = {}, []
-    kept_whole = {place[0] for place in used | ignored if len(place) > 1} | {place[0] for place in ignored}
+    kept_whole = {place[0] for place in taken if len(place) > 1 or place in ignored}
     for key, value in given.items():
         if key in kept_whole and not (key in ("expected", "human") and (key,) not in ignored):
             aside.append(f"{key} (own)" if key in READ_KEYS else key)
             record[aside[-1]] = value
-        elif (key,) not in used:
+        elif (key,) not in taken and key != IGNORED_FIELDS:
             record[key] = value
-    return record | {IGNORED_FIELDS: list(dict.fromkeys([*own_ignored, *aside]))} if aside else record
-
-
-def _left_over(value: dict[str, Any], above: Place, taken: set[Place]) -> Iterator[tuple[Place, Any]]:
-    """An object is looked into only where a path goes through it."""
-    for key, each in value.items():
-        place = (*above, key)
-        if not any(other[: len(place)] == place for other in taken):
-            yield place, each
-        elif place not in taken and isinstance(each, dict):
-            yield from _left_over(each, place, taken)
-
-
-@lru_cache(maxsize=1024)
-def _looks_like_material(name: str, is_for_agent: bool) -> bool:
-    """In a challenge the agent makes the output, so one in the file is somebody's note."""
-    key = field_key(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))
-    words = _CONTEXT if is_for_agent else f"{_CONTEXT}|{_OUTPUT}"
-    is_named_so = re.fullmatch(rf"(?!(?:has|is|n|num)_)(?:\w+_)?(?:{words})s?(?:_?\d+|_[a-z]|_text)?", key)
-    return bool(is_named_so) or key in _WHOLE_NAMES
+    return record | {IGNORED_FIELDS: aside} if aside else record
 
 
 @lru_cache(maxsize=1024)
 def _reading_order(name: str) -> tuple[bool, bool, str]:
     """Context after the question, and outputs last. Never the file's order, which would change a case's id."""
-    is_material = _looks_like_material(name, False)
-    return is_material, is_material and not _looks_like_material(name, True), field_key(name)
+    is_material = looks_like_material(name, False)
+    return is_material, is_material and not looks_like_material(name, True), field_key(name)
 
 
-def _text_size(value: Any) -> int:
-    if isinstance(value, dict | list):
-        return sum(map(_text_size, value.values() if isinstance(value, dict) else value))
-    return len(value) if isinstance(value, str) else 0
-
-
-def _merged(record: dict[str, Any], key: str, more: dict[str, Any]) -> dict[str, Any]:
+def _merged(record: Record, key: str, more: Record) -> Record:
     if not isinstance(own := record.get(key) or {}, dict):
         raise BadRecord(f"`{key}` is no object; set it aside with --column ignore={key}")
-    return own | more
-
-
-def _word(text: str) -> str:
-    """As a shell takes it, and on one line."""
-    return text if re.fullmatch(r"[\w.-]+", text) else shlex.quote(one_line(text))
+    return {key: own | more}

@@ -31,13 +31,25 @@ def parquet_records(path: Path, name: str, ignored: Collection[str]) -> Records:
             for batch in file.iter_batches(ROWS_AT_ONCE, columns=kept, use_threads=False):
                 if (size := size + batch.nbytes) > MAX_CASE_FILE:
                     raise too_large(name, MAX_CASE_FILE)
-                for record in msgspec.to_builtins(batch.to_pylist(maps_as_pydicts="strict"), str_keys=True):
+                for record in msgspec.to_builtins(_rows(batch), str_keys=True, enc_hook=str):
                     row += 1
                     yield row, _without_nulls(record) | dict.fromkeys(binary)
-    except (pa.ArrowException, OSError, KeyError, TypeError) as error:
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise InvalidFile.at(
             name, None, f"not a Parquet file that can be read ({one_line(str(error))})"
         ) from None
+
+
+def _rows(batch: Any) -> Any:
+    import pyarrow as pa
+
+    # Python's own times have no nanoseconds.
+    fields = [
+        (each.name, pa.string() if pa.types.is_timestamp(each.type) else each.type) for each in batch.schema
+    ]
+    if (schema := pa.schema(fields)).types != batch.schema.types:
+        batch = batch.cast(schema)
+    return batch.to_pylist(maps_as_pydicts="strict")
 
 
 def _binary_columns(schema: Any, name: str, ignored: Collection[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """Finding a field in a record, by its name or a dotted path."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache, reduce
 from operator import getitem
 from typing import Any
@@ -29,6 +30,18 @@ def locate(value: Any, path: str) -> Place | None:
 
 def value_at(record: dict[str, Any], place: Place) -> Any:
     return reduce(getitem, place, record)  # type: ignore[arg-type]
+
+
+def value_without(record: dict[str, Any], place: Place, holes: Collection[Place]) -> Any:
+    """The value at `place`, less whatever of it lies at one of the `holes`."""
+    value = value_at(record, place)
+    if not any(len(hole) > len(place) and hole[: len(place)] == place for hole in holes):
+        return value
+    keys = [
+        key for key in (value if isinstance(value, dict) else range(len(value))) if (*place, key) not in holes
+    ]
+    kept = {key: value_without(record, (*place, key), holes) for key in keys}
+    return kept if isinstance(value, dict) else list(kept.values())
 
 
 def dotted(place: Place) -> str:

@@ -14,7 +14,8 @@ from verdict.cases.checking import CaseChecker
 from verdict.cases.columns import Columns, parse_columns
 from verdict.cases.dataset import ALL, Dataset, Selection
 from verdict.cases.documents import Records, json_records, yaml_records
-from verdict.cases.fields import FieldMap, UnjudgedField
+from verdict.cases.fields import FieldMap
+from verdict.cases.leftovers import UnjudgedField
 from verdict.cases.parquet import parquet_records
 from verdict.cases.paths import field_key
 from verdict.cases.records import BadRecord, RecordReader

@@ -130,20 +130,22 @@ def _read_details(record: dict[str, Any], case: Case) -> None:
     for name, label in _labels(human.get("criteria"), "human.criteria").items():
         if fold(case.expected.setdefault(name, label)) != fold(label):
             raise BadRecord(f"`expected` and `human.criteria` disagree on {quoted(name)}; keep one")
-    if (passed := human.get("passed")) not in (None, ""):
-        case.passed = yes_or_no(spell(passed))
-        if case.passed is None:
-            raise BadRecord(f"`human.passed` is {quoted(passed)}; use true or false")
-    if split := _name(record, "split"):
-        if fold(split) not in _SPLITS:
-            raise BadRecord(f"`split` is {quoted(split)}; use development or evaluation")
-        case.split = _SPLITS[fold(split)]
     visibility = fold(_name(record, "visibility"))
     if visibility not in ("", "public", "private"):
         raise BadRecord(f"`visibility` is {quoted(visibility)}; use public or private")
     if (is_marked := yes_or_no(_name(record, "private") or "no")) is None:
         raise BadRecord("`private` must be true or false")
     case.private = is_marked or visibility == "private"
+    # A field that was mapped by mistake may hold the case's text.
+    shown = (lambda _: "something else") if case.private else quoted
+    if (passed := human.get("passed")) not in (None, ""):
+        case.passed = yes_or_no(spell(passed))
+        if case.passed is None:
+            raise BadRecord(f"`human.passed` is {shown(passed)}; use true or false")
+    if split := _name(record, "split"):
+        if fold(split) not in _SPLITS:
+            raise BadRecord(f"`split` is {shown(split)}; use development or evaluation")
+        case.split = _SPLITS[fold(split)]
     case.tags = _tags(record.get("tags"))
     case.extra = {key: value for key, value in record.items() if key not in READ_KEYS} or None
     for key, value in (case.extra or {}).items():

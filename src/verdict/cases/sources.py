@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -93,10 +94,10 @@ def _copy(stream: IO[bytes] | gzip.GzipFile, name: str, suffix: str) -> Iterator
 def _suffix_by_content(path: Path) -> str:
     with path.open("rb") as file:
         start = file.read(4096).lstrip(b"\xef\xbb\xbf \t\r\n")
-    return (
-        ".json"
-        if start.startswith((b"{", b"["))
-        else ".yaml"
-        if start.startswith((b"- ", b"---"))
-        else ".csv"
-    )
+    if start.startswith((b"\x1f\x8b", b"PAR1", b"PK\x03\x04")):
+        raise InvalidFile.at(
+            "stdin", None, "this is a packed file, and stdin takes text", hint="Name the file instead."
+        )
+    if start.startswith((b"{", b"[")):
+        return ".json"
+    return ".yaml" if re.match(rb"(?:#.*\s+)*(?:- |---)", start) else ".csv"

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from verdict.cases.case import MAX_CASE
 from verdict.cases.cells import EXACT_INPUTS, EXPORT_MARK, RESULT_PREFIXES, unguarded
 from verdict.cases.columns import PASSED, Columns, detail_for
 from verdict.cases.documents import TOO_LARGE, Records, parse_json
-from verdict.cases.fields import IGNORED_FIELDS
+from verdict.cases.leftovers import IGNORED_FIELDS
 from verdict.cases.paths import field_key
 from verdict.cases.records import READ_KEYS, BadRecord
 from verdict.cases.workbooks import BrokenCell, Sheet, open_sheets
@@ -43,6 +44,8 @@ class TableReader:
         self._field_columns: set[int] = set()
         self._sheet: Sheet | None = None
         self._has_plain_quotes = False
+        self._headless: set[int] = set()
+        self._text: Counter[int] = Counter()
 
     def from_text(self, file: TextIO, *, tabs_first: bool) -> Records:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CASE))
@@ -84,7 +87,13 @@ class TableReader:
 
     def warnings(self) -> list[str]:
         """Once the records are read."""
-        return list(self._sheet.warnings(self._field_columns)) if self._sheet else []
+        found = list(self._sheet.warnings(self._field_columns)) if self._sheet else []
+        for at, _ in self._text.most_common(1):
+            if at in self._headless:
+                found.append(
+                    f"Column {at + 1} has no header, holds the most text, and is not judged. Give it a header."
+                )
+        return found
 
     def _start(self, file: TextIO, separator: str, *, is_padded: bool) -> list[list[str]]:
         """The rows down to the header, if this separator finds one."""
@@ -175,7 +184,10 @@ class TableReader:
             *(name for name in fields if field_key(name) in self._labelled_inputs | self._ignored),
         }
         used = sorted({*self._field_columns, *labels.values()}) if self._sheet else []
+        self._headless = {at for at, cell in enumerate(header) if not cell.strip()}
         for line, row in rows:
+            if self._headless:
+                self._text.update(dict(enumerate(map(len, row))))
             if len(row) != len(header):
                 fix = (
                     "quote cells that hold the separator"

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from verdict.cases.case import Case, to_record
 from verdict.cases.cells import EXACT_INPUTS, RESULT_PREFIXES, guarded
-from verdict.cases.inputs import TextInput
+from verdict.cases.columns import PASSED, detail_for
+from verdict.cases.inputs import TextInput, inputs_text
+from verdict.cases.paths import field_key
 from verdict.comparison.details import SideAnswer
 from verdict.comparison.runs import Judged, Run
 from verdict.core.text import printable, spell
@@ -17,6 +19,8 @@ from verdict.rubrics.evaluation import evaluation_of
 from verdict.rubrics.plan import Plan
 
 _RESULTS = ("status", "score", "passed", "grade", "reasons", "mock")
+_READABLE = "result.inputs"
+"""For a person to label by. Like every result, it is not read back."""
 
 
 def write_json_lines(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO) -> None:
@@ -33,7 +37,7 @@ def write_csv(run: Run, plan: Plan, results: Iterable[Judged], out: TextIO, case
     columns += [
         f"{column}.{item.id}" for item in plan.items for column in ("expected", "answer", "confidence")
     ]
-    columns += [f"result.{name}" for name in _RESULTS] + ["tags", "human.passed", EXACT_INPUTS]
+    columns += [f"result.{name}" for name in _RESULTS] + ["tags", "human.passed", EXACT_INPUTS, _READABLE]
     header = dict.fromkeys(columns) | {name: None for case in cases for name in _details(case)}
     writer = csv.writer(out)
     writer.writerow(map(_cell, header))
@@ -70,7 +74,7 @@ def _details(case: Case) -> dict[str, Any]:
     extra = _own_keys(case).items()
     tags_are_plain = not any(set(tag) & set(",;[") for tag in case.tags)
     return {
-        **{key: value for key, value in extra if not key.startswith(RESULT_PREFIXES)},
+        **{_header(key): value for key, value in extra if not key.startswith(RESULT_PREFIXES)},
         **{f"expected.{name}": label for name, label in case.expected.items()},
         "id": case.id,
         "split": case.split,
@@ -78,6 +82,11 @@ def _details(case: Case) -> dict[str, Any]:
         "tags": ", ".join(case.tags) if tags_are_plain else list(case.tags),
         "human.passed": case.passed,
     }
+
+
+def _header(key: str) -> str:
+    """In a table, `passed` would be the case's label."""
+    return f"{key} (own)" if detail_for(field_key(key)) == PASSED else key
 
 
 def _inputs(case: Case) -> dict[str, Any]:
@@ -89,7 +98,7 @@ def _inputs(case: Case) -> dict[str, Any]:
         and printable(first.text) == first.text
     ):
         return {"input": first.text}
-    return {EXACT_INPUTS: [each.as_record() for each in case.inputs]}
+    return {EXACT_INPUTS: [each.as_record() for each in case.inputs], _READABLE: inputs_text(case.inputs)}
 
 
 def _cell(value: Any) -> str:
