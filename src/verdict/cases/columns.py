@@ -1,7 +1,8 @@
 """`--column NAME=PATH`: which field of a file is which part of a case."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from verdict.cases.paths import field_key
 from verdict.core.errors import InputError, suggest
@@ -19,8 +20,7 @@ GivenColumns = Mapping[str, str | Sequence[str]]
 """Only `ignore` takes several paths."""
 
 
-@dataclass
-class Columns:
+class Columns(Struct):
     """Each holds paths, by what they are read as."""
 
     criteria: dict[str, str]

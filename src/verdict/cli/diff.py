@@ -1,7 +1,7 @@
 """`diff`."""
 
 import sys
-from dataclasses import fields
+from inspect import signature
 from typing import Any
 
 import click
@@ -125,4 +125,4 @@ def request_of(flags: dict[str, Any]) -> DiffRequest:
 
 
 def _fields_of(kind: type[DiffRequest | Options], flags: dict[str, Any]) -> dict[str, Any]:
-    return {each.name: flags[each.name] for each in fields(kind) if each.name in flags}
+    return {name: flags[name] for name in signature(kind).parameters if name in flags}

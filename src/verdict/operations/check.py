@@ -1,6 +1,6 @@
 """`check`: how well a rubric agrees with the team's labels."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from verdict.comparison.agreement import LabelCheck, check_labels
 from verdict.comparison.gate import enforce_bounds, require_answers
@@ -17,8 +17,7 @@ from verdict.runs.results import Results
 from verdict.runs.runner import Observer
 
 
-@dataclass(frozen=True)
-class CheckRequest:
+class CheckRequest(Struct, frozen=True):
     rubric: Reference
     cases: CaseSource
     options: Options = field(default_factory=Options)
@@ -28,8 +27,7 @@ class CheckRequest:
     strict: bool = False
 
 
-@dataclass(frozen=True)
-class CheckResult:
+class CheckResult(Struct, frozen=True):
     request: CheckRequest
     results: Results
     found: LabelCheck

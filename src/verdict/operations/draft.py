@@ -1,7 +1,6 @@
 """`skill draft`: a model reads a skill beside its failures, and proposes one small edit."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -59,8 +58,7 @@ class Drafted(Struct):
     changes: list[Change]
 
 
-@dataclass(frozen=True)
-class DraftRequest:
+class DraftRequest(Struct, frozen=True):
     folder: Path
     run: str
     to: Path

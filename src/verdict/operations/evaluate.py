@@ -4,9 +4,10 @@ import atexit
 import os
 from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
@@ -39,8 +40,7 @@ _evaluators: dict[object, "_Evaluator"] = {}
 _pools: dict[tuple[str, ...], JudgePool] = {}
 
 
-@dataclass(frozen=True, slots=True)
-class EvaluateRequest:
+class EvaluateRequest(Struct, frozen=True):
     rubric: Reference
     subject: Subject
     model: str | None = None

@@ -1,8 +1,9 @@
 """`eval` and `compare`: subjects that are given one by one, judged by a rubric that is held to its lock."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from verdict.comparison.gate import require_answers
 from verdict.core.errors import GateFailed, Unavailable
@@ -16,8 +17,7 @@ from verdict.runs.results import Results
 from verdict.runs.runner import Observer
 
 
-@dataclass(frozen=True)
-class SubjectsRequest:
+class SubjectsRequest(Struct, frozen=True):
     rubric: Reference
     subjects: Sequence[Mapping[str, Any]]
     """As the records of a case file."""
@@ -28,8 +28,7 @@ class SubjectsRequest:
     """Whether it is one subject to pass or fail, rather than several to rank."""
 
 
-@dataclass(frozen=True)
-class JudgedSubjects:
+class JudgedSubjects(Struct, frozen=True):
     results: Results
     drift: Drift
 

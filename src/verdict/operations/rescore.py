@@ -1,7 +1,8 @@
 """`rescore`: a run's answers, read against corrected labels or under another policy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from verdict.cases.checking import CaseChecker
 from verdict.cases.dataset import Dataset
@@ -19,8 +20,7 @@ from verdict.runs.runnable import Runnable
 from verdict.runs.runner import Observer
 
 
-@dataclass(frozen=True)
-class RescoreRequest:
+class RescoreRequest(Struct, frozen=True):
     run: str
     rubric: Reference | None = None
     labels: CaseSource | None = None

@@ -1,7 +1,8 @@
 """`run`: a rubric on a set of cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from verdict.core.errors import InputError
 from verdict.engine.judging import Engine
@@ -20,8 +21,7 @@ from verdict.runs.runnable import Runnable
 from verdict.runs.runner import Observer
 
 
-@dataclass(frozen=True)
-class RunRequest:
+class RunRequest(Struct, frozen=True):
     rubric: Reference
     cases: CaseSource
     options: Options = field(default_factory=Options)

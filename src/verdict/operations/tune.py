@@ -2,7 +2,6 @@
 
 import io
 from contextlib import suppress
-from dataclasses import dataclass
 from dataclasses import replace as replace_field
 from pathlib import Path
 from typing import Any
@@ -37,8 +36,7 @@ class Tuning(Struct):
         return [knob for knob in self.knobs if knob.improves]
 
 
-@dataclass(frozen=True)
-class TuneRequest:
+class TuneRequest(Struct, frozen=True):
     run: str
     min_coverage: float | None = None
     to: Path | None = None

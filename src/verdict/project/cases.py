@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
@@ -21,8 +23,7 @@ from verdict.runs.stored_cases import StoredDataset
 CaseSource = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 
-@dataclass(frozen=True)
-class CaseLoader:
+class CaseLoader(Struct, frozen=True):
     project: Project
     notify: Callable[[str], None]
     given: FileOptions = field(default_factory=FileOptions)

@@ -2,9 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from verdict.cases.checking import CaseChecker
@@ -20,8 +20,7 @@ from verdict.skills.challenge import MODEL_PATTERN, Challenge, Conditions, freez
 from verdict.skills.challenge_files import EVALS, ChallengeSource, read_challenge
 
 
-@dataclass(frozen=True)
-class ChallengeOverrides:
+class ChallengeOverrides(Struct, frozen=True):
     model: str | None = None
     command: str | None = None
     """Either runs the skill."""
@@ -30,8 +29,7 @@ class ChallengeOverrides:
     mock: bool = False
 
 
-@dataclass(frozen=True)
-class LoadedChallenge:
+class LoadedChallenge(Struct, frozen=True):
     source: ChallengeSource
     folder: Path
     """Where its command's files are."""

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from verdict.comparison.diff import Diff
 from verdict.comparison.gate import is_strict, require_answers
@@ -31,8 +33,7 @@ from verdict.views.terminal_diff import diff_lines
 from verdict.views.terminal_runs import run_lines
 
 
-@dataclass(frozen=True)
-class ReviewRequest:
+class ReviewRequest(Struct, frozen=True):
     inputs: job.ActionInputs
     diff: DiffRequest | InputError
     """What is asked of every path, with its head yet to be set; or the fault in the inputs, which each comment then names."""
@@ -99,8 +100,7 @@ def _deleted(reviewed: Reviewed, *, was_there: bool, is_guarded: bool) -> None:
     reviewed.say_only(f"This pull request deletes {code(reviewed.path)}")
 
 
-@dataclass(frozen=True)
-class _PathReview:
+class _PathReview(Struct, frozen=True):
     inputs: job.ActionInputs
     asked: DiffRequest
     project: Project

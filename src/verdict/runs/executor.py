@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
@@ -34,8 +33,7 @@ class Estimate(Struct):
     dry_run: bool = True
 
 
-@dataclass
-class Executor:
+class Executor(Struct):
     """All of one command's calls go through one, and so share its budget."""
 
     store: Store

@@ -1,6 +1,6 @@
 """A version with its judges."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from verdict.judges.base import Judge
 from verdict.rubrics.plan import Plan
@@ -8,8 +8,7 @@ from verdict.rubrics.scoring import Scorer
 from verdict.runs.runner import CaseEngine
 
 
-@dataclass(frozen=True)
-class Runnable:
+class Runnable(Struct, frozen=True):
     """A version, ready to be run."""
 
     version_id: str

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
@@ -42,8 +42,7 @@ def draft_of(resolver: Resolver, resolved: Resolved, slug: str, licence: str) ->
     return draft
 
 
-@dataclass(frozen=True)
-class CardRequest:
+class CardRequest(Struct, frozen=True):
     rubric: Reference
     slug: str
     licence: str

@@ -1,7 +1,8 @@
 """Changing what an environment runs. Each change is planned first, and applies only to what its plan showed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from verdict.client.projects import ServerEnvironment
 from verdict.core.errors import GateFailed, InputError, suggest
@@ -14,8 +15,7 @@ from verdict.wire.base import ApiError
 from verdict.wire.environments import Move, MovePreview, PointerChange, Promotion, Rollback, Wish
 
 
-@dataclass(frozen=True)
-class PromotionRequest:
+class PromotionRequest(Struct, frozen=True):
     environment: str
     references: Sequence[str] = ()
     source: str | None = None
@@ -25,8 +25,7 @@ class PromotionRequest:
     override: bool = False
 
 
-@dataclass(frozen=True)
-class PromotionPlan:
+class PromotionPlan(Struct, frozen=True):
     request: PromotionRequest
     pointers: Mapping[str, str]
     at_hand: Mapping[str, Resolved]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec import Struct
 
 from verdict.client.server import Server
 from verdict.core.errors import InputError, VerdictError
@@ -20,8 +20,7 @@ from verdict.wire.governance import NewRelease, Release
 from verdict.wire.sweeps import SkillInfo
 
 
-@dataclass(frozen=True)
-class ReleaseRequest:
+class ReleaseRequest(Struct, frozen=True):
     action: Literal["promote", "rollback"]
     decision_id: str | None
     """For a rollback, None undoes the running change."""
@@ -32,8 +31,7 @@ class ReleaseRequest:
     note: str | None = None
 
 
-@dataclass(frozen=True)
-class ReleasePlan:
+class ReleasePlan(Struct, frozen=True):
     request: ReleaseRequest
     skill: SkillInfo
     decision_id: str

@@ -1,9 +1,10 @@
 """Testing a skill on a server, from this machine."""
 
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from verdict.cases.case import to_record
 from verdict.client.governance import Governance
@@ -33,8 +34,7 @@ from verdict.wire.sweeps import ChallengeInfo, NewChallenge
 POLL_SECONDS = 0.3
 
 
-@dataclass(frozen=True)
-class SkillTestRequest:
+class SkillTestRequest(Struct, frozen=True):
     folder: Path
     challenge: str
     base_id: str | None = None

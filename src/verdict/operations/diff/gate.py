@@ -1,7 +1,8 @@
 """A diff's gate: its conditions, and the lock's say in what it lets through."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from verdict.comparison import gate
 from verdict.comparison.acceptance import Acceptance, accepting, excuse
@@ -11,8 +12,7 @@ from verdict.operations.diff.request import DiffRequest
 from verdict.project.settings import Project
 
 
-@dataclass(frozen=True)
-class DiffResult:
+class DiffResult(Struct, frozen=True):
     review: Review
     conditions: Sequence[str]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from msgspec.structs import replace as replace_field
+from msgspec import Struct
+from msgspec.structs import replace
 
 from verdict.cases.case import Case
 from verdict.cases.checking import CaseChecker
@@ -30,8 +30,7 @@ Read = Callable[[CaseLoader, Path, Path | None], T]
 """Reads a file: of today, or in the given copy of the commit."""
 
 
-@dataclass(frozen=True)
-class Past(Generic[T]):
+class Past(Struct, Generic[T], frozen=True):
     edits: Yardstick
     source: T | None = None
     """What the commit had, where a change must be held to it too."""
@@ -109,9 +108,7 @@ class History:
 
     def _compared(self, name: str, now: Dataset, read: Read[T], cases: Callable[[T], Dataset]) -> Past[T]:
         before = read(self._loader, self._copy / name, self._copy)
-        old, new = (
-            {case.id: replace_field(case, inputs=()) for case in each} for each in (cases(before), now)
-        )
+        old, new = ({case.id: replace(case, inputs=()) for case in each} for each in (cases(before), now))
         private = {
             key
             for side in (old, new)

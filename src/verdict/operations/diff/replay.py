@@ -1,7 +1,8 @@
 """Getting a side's run from recorded answers, asking only for what they lack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from verdict.core.text import count
 from verdict.rubrics.answers import HELD_BACK, QUESTION_FORMAT
@@ -12,8 +13,7 @@ from verdict.runs.runnable import Runnable
 from verdict.runs.stored_runs import StoredRun
 
 
-@dataclass
-class Replay:
+class Replay(Struct):
     executor: Executor
     cases: CaseSet
     named: Sequence[Results]

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from verdict.cases.sources import STDIN
 from verdict.comparison.repeats import LEAST_REPEATS
@@ -13,8 +14,7 @@ from verdict.project.cases import CaseSource
 from verdict.project.references import Reference
 
 
-@dataclass(frozen=True, kw_only=True)
-class DiffRequest:
+class DiffRequest(Struct, frozen=True, kw_only=True):
     head: Reference
     base: Reference | None = None
     """Either side may also be a run. By default the base is the head's locked version."""

@@ -1,9 +1,11 @@
 """Two rubrics, or their runs: getting a run for each side at the least cost."""
 
 import os
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from verdict.cases.dataset import Dataset
 from verdict.comparison.details import Review
@@ -27,8 +29,7 @@ from verdict.runs.results import Results
 from verdict.runs.runnable import Runnable
 
 
-@dataclass(frozen=True)
-class RubricDiff:
+class RubricDiff(Struct, frozen=True):
     request: DiffRequest
     loader: CaseLoader
     executor: Executor

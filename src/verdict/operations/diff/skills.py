@@ -1,7 +1,9 @@
 """Two skills on a challenge, or two of their runs."""
 
-from dataclasses import dataclass, replace
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from verdict.comparison.details import Review
 from verdict.comparison.runs import Usage
@@ -32,8 +34,7 @@ Sides = tuple[Resolved | None, Resolved]
 """A base of None is no skill at all."""
 
 
-@dataclass(frozen=True)
-class SkillDiff:
+class SkillDiff(Struct, frozen=True):
     request: DiffRequest
     resolver: Resolver
     loader: CaseLoader
@@ -115,8 +116,7 @@ class SkillDiff:
         )
 
 
-@dataclass(frozen=True)
-class SkillRunsDiff:
+class SkillRunsDiff(Struct, frozen=True):
     base: Results
     head: Results
 
