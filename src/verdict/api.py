@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from verdict.cases.case import Split
 from verdict.comparison.diff import Diff
-from verdict.comparison.gate import require_answers
-from verdict.comparison.runs import Run
+from verdict.comparison.runs import Run, require_answers
 from verdict.core import loop
 from verdict.core.errors import InputError, suggest
 from verdict.operations import diff as diffs

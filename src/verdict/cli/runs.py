@@ -11,8 +11,7 @@ from msgspec.structs import astuple
 
 from verdict.cli import options as shared
 from verdict.cli.output import TerminalObserver, note, say, show, show_json
-from verdict.comparison.gate import require_answers
-from verdict.comparison.runs import Run, Usage
+from verdict.comparison.runs import Run, Usage, require_answers
 from verdict.core.files import MB
 from verdict.core.text import count
 from verdict.operations import rescore as rescoring

@@ -7,7 +7,7 @@ from verdict.comparison.agreement import LabelCheck
 from verdict.comparison.decision import Decision
 from verdict.comparison.diff import CLASSES, Diff
 from verdict.comparison.runs import Run
-from verdict.core.errors import GateFailed, InputError, Unavailable, suggest
+from verdict.core.errors import GateFailed, InputError, suggest
 from verdict.core.text import count, quoted
 
 PER_CASE = (*CLASSES, "near_boundary")
@@ -156,11 +156,3 @@ def _require_something_compared(diff: Diff, conditions: Collection[str]) -> None
             f"--fail-on {needs_labels[0]} has nothing to check: no labelled case was decided on both sides",
             hint="Label the cases (in a table, --column CRITERION=HEADER), or gate on `changed`.",
         )
-
-
-def require_answers(*runs: Run) -> None:
-    for run in runs:
-        if 0 < run.errors == run.cases:
-            raise Unavailable(
-                f"Every case ({run.cases:,}) ended in an error with {run.name}. The first: {run.first_error}"
-            )

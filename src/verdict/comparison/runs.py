@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from verdict.cases.case import Case
 from verdict.comparison.privacy import redacted_case, redacted_verdict
 from verdict.comparison.unchecked import Coverage, Unchecked
+from verdict.core.errors import Unavailable
 from verdict.rubrics.answers import QUESTION_FORMAT
 from verdict.rubrics.measures import Measure
 from verdict.rubrics.readings import Value, Verdict
@@ -116,3 +117,11 @@ class LabelMeanings(dict[Any, Value | None]):
         if not (type(label) is float and label in (0, 1)):
             self[label] = meaning
         return meaning
+
+
+def require_answers(*runs: Run) -> None:
+    for run in runs:
+        if 0 < run.errors == run.cases:
+            raise Unavailable(
+                f"Every case ({run.cases:,}) ended in an error with {run.name}. The first: {run.first_error}"
+            )

@@ -3,7 +3,8 @@
 from msgspec import Struct, field
 
 from verdict.comparison.agreement import LabelCheck, check_labels
-from verdict.comparison.gate import enforce_bounds, require_answers
+from verdict.comparison.gate import enforce_bounds
+from verdict.comparison.runs import require_answers
 from verdict.core.errors import InputError
 from verdict.judges.pool import JudgeFactory, make_judge
 from verdict.operations.options import Options

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from verdict.comparison.gate import require_answers
+from verdict.comparison.runs import require_answers
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.judges.pool import JudgeFactory, make_judge
 from verdict.operations.options import Options

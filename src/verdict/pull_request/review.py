@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from verdict.comparison.diff import Diff
-from verdict.comparison.gate import is_strict, require_answers
-from verdict.comparison.runs import Run
+from verdict.comparison.gate import is_strict
+from verdict.comparison.runs import Run, require_answers
 from verdict.core.errors import GateFailed, InputError, VerdictError
 from verdict.core.text import count
 from verdict.engine.rollout import NO_SKILL

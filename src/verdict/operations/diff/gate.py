@@ -7,6 +7,7 @@ from msgspec import Struct
 from verdict.comparison import gate
 from verdict.comparison.acceptance import Acceptance, accepting, excuse
 from verdict.comparison.details import Review
+from verdict.comparison.runs import require_answers
 from verdict.core.errors import InputError
 from verdict.operations.diff.request import DiffRequest
 from verdict.project.settings import Project
@@ -19,7 +20,7 @@ class DiffResult(Struct, frozen=True):
     def enforce(self, command: str = "verdict diff …") -> None:
         """Raises unless the gate passes. The way out that the error names starts with `command`."""
         diff = self.review.diff
-        gate.require_answers(diff.base, diff.head)
+        require_answers(diff.base, diff.head)
         gate.enforce(diff, self.conditions, command)
 
 
