@@ -179,3 +179,9 @@ def test_a_bad_input_replaces_the_last_result(project, github, base, inputs):
 def test_a_bad_report_input_fails_nothing(project, github):
     job = run_action(project, github, project.commit(), report="yes")
     assert "The report could not be sent" in job.summary
+
+
+def test_one_bad_gateway_neither_drops_nor_doubles_the_comment(project, github, base):
+    github.lost_replies = 1
+    assert "not posted" not in run_action(project, github, base, code=1).log
+    assert (len(github.comments), github.lost_replies) == (1, 0)

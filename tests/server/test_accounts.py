@@ -74,3 +74,9 @@ def test_github_sign_in_and_joining_a_team(folder, api, server_github, tmp_path)
     api("POST /auth/github", {"access_token": "another app's"}, 401)
     server_github.polls = ["access_denied"]
     assert "access_denied" in folder.run("login", code=2).stderr
+
+
+def test_one_bad_gateway_does_not_end_a_sign_in(server, server_github, folder):
+    server_github.lost_replies = 1
+    assert "Signed in" in folder.run("login", "--hub", server.url).stdout
+    assert server_github.lost_replies == 0

@@ -20,6 +20,8 @@ class GitHub(ThreadingHTTPServer):
         self.user = {"id": 1, "login": "first"}
         self.polls = []
         """Errors to answer the next polls with."""
+        self.lost_replies = 0
+        """How many of the next POSTs take effect, and get a 502 all the same."""
 
     def add_comment(self, body, user=BOT):
         self.comments.append({"id": len(self.comments) + 1, "body": body, "user": user})
@@ -31,6 +33,9 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def reply(self, status, body, **headers):
+        if self.command == "POST" and self.server.lost_replies:
+            self.server.lost_replies -= 1
+            status, body = 502, {"message": "Bad gateway"}
         content = json.dumps(body).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **headers}.items():

@@ -13,13 +13,11 @@ from verdict.client.logins import normal_url, read_logins
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.files import MB
-from verdict.core.http import Connections, NoReply, Response, is_loopback
+from verdict.core.http import RETRY_DELAYS, Connections, NoReply, Response, is_loopback
 from verdict.core.text import quoted
 from verdict.wire.base import API, ApiError, Page
 
 T = TypeVar("T")
-
-RETRY_DELAYS = (0.2, 0.8)
 
 
 def path(*parts: str) -> str:

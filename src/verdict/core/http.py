@@ -1,8 +1,10 @@
 """The one way out to the network: no cookies, no redirects, and replies of bounded size."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from ipaddress import ip_address
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -10,9 +12,13 @@ from yarl import URL
 
 from verdict.core.files import MB
 
+T = TypeVar("T")
+
+RETRY_DELAYS = (0.2, 0.8)
+
 
 class NoReply(Exception):
-    """The connection failed, broke or timed out."""
+    """The connection failed, broke or timed out, or a gateway answered in the server's place."""
 
     def __init__(self, reason: str, *, never_connected: bool = False, timed_out: bool = False) -> None:
         super().__init__(reason)
@@ -23,6 +29,15 @@ class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
+
+
+async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Tries again after a pause when `attempt` raises NoReply. It must be safe to repeat."""
+    for delay in RETRY_DELAYS:
+        with suppress(NoReply):
+            return await attempt()
+        await asyncio.sleep(delay)
+    return await attempt()
 
 
 def is_loopback(host: str | None) -> bool:

@@ -10,7 +10,7 @@ from yarl import URL
 
 from verdict.core import loop
 from verdict.core.errors import Unavailable
-from verdict.core.http import Connections, NoReply, Response
+from verdict.core.http import Connections, NoReply, Response, patiently
 from verdict.core.ids import digest
 
 MAX_PAGES = 100
@@ -47,11 +47,18 @@ class _Comments:
         """Raises Unavailable, as it does for a read-only token."""
         marker = f"<!-- verdict:{digest(subject)} -->"
         body = {"body": f"{marker}\n{markdown}"}
-        try:
+
+        async def attempt() -> None:
+            # Each attempt looks again, since a comment whose reply was lost may have been made.
             if (ours := await self._find(marker)) is None:
                 await self._request("POST", self._issues / str(self._number) / "comments", body)
             else:
                 await self._request("PATCH", self._issues / "comments" / str(ours), body)
+
+        try:
+            await patiently(attempt)
+        except NoReply as error:
+            raise Unavailable(f"GitHub cannot be reached: {error}.") from None
         except (ValueError, LookupError, TypeError):
             raise Unavailable("GitHub's reply cannot be read") from None
         finally:
@@ -86,12 +93,11 @@ class _Comments:
             return author.get("type") == "Bot"
 
     async def _request(self, method: str, url: URL, body: object = None) -> Response:
-        try:
-            reply = await self._connections.request(
-                method, url, self._headers, msgspec.json.encode(body) if body else None
-            )
-        except NoReply as error:
-            raise Unavailable(f"GitHub cannot be reached: {error}") from None
+        reply = await self._connections.request(
+            method, url, self._headers, msgspec.json.encode(body) if body else None
+        )
+        if reply.status >= 500:
+            raise NoReply(f"it answered HTTP {reply.status}")
         if reply.status >= 300:
             hint = "The token is read-only, as on a fork's pull request, or lacks `pull-requests: write`."
             raise Unavailable(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from yarl import URL
 
 from verdict.core.errors import InputError, Unavailable
-from verdict.core.http import Connections, NoReply
+from verdict.core.http import Connections, NoReply, Response, patiently
 from verdict.wire.accounts import GitHubApp
 
 
@@ -22,8 +22,15 @@ class DeviceCode(Struct):
 async def ask_github(url: str, body: dict[str, str], **headers: str) -> tuple[int, dict[str, Any]]:
     connections = Connections(timeout=20)
     headers |= {"Accept": "application/json", "Content-Type": "application/json"}
-    try:
+
+    async def attempt() -> Response:
         reply = await connections.request("POST", URL(url), headers, msgspec.json.encode(body))
+        if reply.status >= 500:
+            raise NoReply(f"it answered HTTP {reply.status}")
+        return reply
+
+    try:
+        reply = await patiently(attempt)
         return reply.status, msgspec.json.decode(reply.body, type=dict[str, Any])
     except (NoReply, ValueError) as error:
         raise Unavailable(f"GitHub cannot be used: {error}") from None
