@@ -227,7 +227,13 @@ def endpoint(speak):
         if settings["keep"]:
             headers = {name.lower(): value for name, value in request.headers.items()}
             stats["exchanges"].append(
-                {"path": request.path, "headers": headers, "body": body, "reply": reply}
+                {
+                    "path": request.path,
+                    "query": request.query_string,
+                    "headers": headers,
+                    "body": body,
+                    "reply": reply,
+                }
             )
         if status := scripted(text, "fault", ""):
             return web.json_response({"error": "scripted failure"}, status=int(status))

@@ -33,8 +33,13 @@ class Turn(NamedTuple):
     seed: int | None = None
 
 
+class _Block(Struct):
+    type: str
+    text: str = ""
+
+
 class _Message(Struct):
-    content: str | None = None
+    content: str | list[_Block] | None = None
     refusal: str | None = None
 
 
@@ -47,11 +52,6 @@ class _OpenAIReply(Struct):
     choices: list[_Choice]
     model: str | None = None
     usage: dict[str, Any] | None = None
-
-
-class _Block(Struct):
-    type: str
-    text: str = ""
 
 
 class _AnthropicReply(Struct):
@@ -106,7 +106,7 @@ class Chat:
             "seed": turn.seed,
             "response_format": schema,
         }
-        body = {key: value for key, value in optional.items() if value is not None} | self._options
+        body = _without_nulls(optional | self._options)
         body |= {"model": self.model, "messages": [*messages, {"role": "user", "content": turn.user}]}
         reply = await self.poster.call(body, _OPENAI)
         usage, tokens = reply.usage, None
@@ -123,9 +123,9 @@ class Chat:
         choice = reply.choices[0]
         stopped = choice.finish_reason if choice.finish_reason in ("length", "content_filter") else None
         unfinished = "refusal" if choice.message.refusal else stopped
-        return Completion(
-            choice.message.content or choice.message.refusal or "", reply.model, tokens, unfinished
-        )
+        content = choice.message.content
+        text = _text_of(content) if isinstance(content, list) else content
+        return Completion(text or choice.message.refusal or "", reply.model, tokens, unfinished)
 
     async def _anthropic(self, turn: Turn) -> Completion:
         config = {
@@ -136,7 +136,7 @@ class Chat:
             "system": turn.system,
             "output_config": {key: value for key, value in config.items() if value},
         }
-        body = (
+        body = _without_nulls(
             {"max_tokens": turn.max_tokens}
             | {key: value for key, value in optional.items() if value}
             | self._options
@@ -150,9 +150,19 @@ class Chat:
             + _number(reply.usage, "cache_creation_input_tokens")
         )
         tokens = Tokens(sent, _number(reply.usage, "output_tokens"), cached) if reply.usage else None
-        text = "".join(block.text for block in reply.content if block.type == "text")
+        text = _text_of(reply.content)
         unfinished = None if reply.stop_reason in ("end_turn", "stop_sequence", None) else reply.stop_reason
         return Completion(text, reply.model, tokens, unfinished)
+
+
+def _without_nulls(body: dict[str, Any]) -> dict[str, Any]:
+    """So a null in `options` takes out a field that a server refuses."""
+    return {key: value for key, value in body.items() if value is not None}
+
+
+def _text_of(blocks: list[_Block]) -> str:
+    """Without the blocks of reasoning."""
+    return "".join(block.text for block in blocks if block.type == "text")
 
 
 def _number(usage: Any, key: str) -> int:

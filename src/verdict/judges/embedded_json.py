@@ -12,6 +12,8 @@ def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _decoder = json.JSONDecoder(object_pairs_hook=_unambiguous)
+_answer_decoder = json.JSONDecoder(object_pairs_hook=_unambiguous, strict=False)
+"""A judge may break a line inside its rationale. An agent's output is held to strict JSON."""
 _OPENING = re.compile(r'\{\s*["}]')
 MAX_FALSE_STARTS = 100
 
@@ -28,10 +30,11 @@ def final_object(reply: str, *, as_answer: bool = False) -> dict[str, Any] | Non
     )
     if text.lstrip().startswith("<think>"):
         return None
+    decoder = _answer_decoder if as_answer else _decoder
     found, start, at, false_starts = None, 0, 0, 0
     while (opening := _OPENING.search(text, at)) and false_starts < MAX_FALSE_STARTS:
         try:
-            found, at = _decoder.raw_decode(text, start := opening.start())
+            found, at = decoder.raw_decode(text, start := opening.start())
         except (ValueError, RecursionError) as error:
             found, at = None, max(opening.start() + 1, getattr(error, "pos", 0))
             false_starts += 1

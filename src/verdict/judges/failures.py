@@ -20,6 +20,8 @@ _BAD_SETUP_400 = re.compile(
     r"api.key|model.not.found|(unknown|no such|invalid|not a valid) model|model .* does not exist",
     re.IGNORECASE,
 )
+_RETRY_DELAY = re.compile(rb'"retryDelay"\s*:\s*"(\d{1,9}(?:\.\d+)?)s"')
+"""Google's APIs say it in the body, as a `RetryInfo`."""
 
 
 class Remedy(Enum):
@@ -57,7 +59,7 @@ def diagnose(status: int, headers: Mapping[str, str], body: bytes) -> HttpFailur
     if advice == "false" or not (advice == "true" or status in (408, 409, 429) or status >= 500):
         return HttpFailure(Remedy.SKIP_CASE, reason)
     return HttpFailure(
-        Remedy.SLOW_DOWN if status in (429, 503, 529) else Remedy.RETRY, reason, _retry_after(headers)
+        Remedy.SLOW_DOWN if status in (429, 503, 529) else Remedy.RETRY, reason, _retry_after(headers, body)
     )
 
 
@@ -87,10 +89,13 @@ def _explanation(body: bytes) -> tuple[str, list[str]]:
     except (ValueError, RecursionError):
         return body[:300].decode(errors="replace"), []
     codes: list[str] = []
+    field = ""
     while isinstance(error, dict | list) and error:
         if isinstance(error, list):
             error = error[0]
             continue
+        if isinstance(place := error.get("loc"), list):
+            field = f"{'.'.join(map(str, place))}: "
         details = error["details"] if isinstance(error.get("details"), dict) else {}
         codes += [
             str(code) for code in (error.get("code"), error.get("type"), details.get("error_code")) if code
@@ -98,10 +103,10 @@ def _explanation(body: bytes) -> tuple[str, list[str]]:
         error = next(
             (error[key] for key in ("error", "errors", "message", "detail", "msg") if error.get(key)), ""
         )
-    return str(error or " ".join(codes)), codes
+    return f"{field}{error or ' '.join(codes)}", codes
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def _retry_after(headers: Mapping[str, str], body: bytes) -> float | None:
     with suppress(KeyError, ValueError):
         return max(0.0, float(headers["retry-after-ms"]) / 1000)
     with suppress(KeyError, ValueError):
@@ -110,4 +115,4 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
         from email.utils import parsedate_to_datetime
 
         return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None
+    return float(found[1]) if (found := _RETRY_DELAY.search(body)) else None

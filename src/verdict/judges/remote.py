@@ -29,7 +29,8 @@ class JsonPoster:
         """Raises Unavailable when the key or the address is missing."""
         self._headers |= self.endpoint.headers()
         if self._post is None:
-            self._post = self._access.transport(f"{self.endpoint.base_url}{self.path}").post
+            base, mark, query = (self.endpoint.base_url or "").partition("?")
+            self._post = self._access.transport(f"{base.rstrip('/')}{self.path}{mark}{query}").post
 
     async def call(self, body: Any, decoder: "msgspec.json.Decoder[T]") -> T:
         if self._post is None:
