@@ -1,8 +1,8 @@
 """HTTP to a Verdict server: its address, its key, retries and refusals."""
 
-import asyncio
 import os
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -13,7 +13,7 @@ from verdict.client.logins import normal_url, read_logins
 from verdict.core import loop
 from verdict.core.errors import InputError, Unavailable
 from verdict.core.files import MB
-from verdict.core.http import RETRY_DELAYS, Connections, NoReply, Response, is_loopback
+from verdict.core.http import Connections, NoReply, Response, is_loopback, patiently
 from verdict.core.text import quoted
 from verdict.wire.base import API, ApiError, Page
 
@@ -100,19 +100,10 @@ class Connection:
         given = {name: value for name, value in (query or {}).items() if value is not None}
         route += f"?{URL().with_query(given).raw_query_string}" if given else ""
         content = None if body is None else msgspec.json.encode(body)
-
-        async def attempts() -> Response:
-            for delay in RETRY_DELAYS if repeatable else ():
-                try:
-                    return await self.send(method, route, content, public=public)
-                except (Unavailable, ApiError) as error:
-                    if isinstance(error, ApiError) and error.status < 500:
-                        raise
-                await asyncio.sleep(delay)
-            return await self.send(method, route, content, public=public)
-
+        send = partial(self.send, method, route, content, public=public)
         try:
-            return msgspec.json.decode(loop.wait(attempts()).body or b"null", type=kind)
+            reply = loop.wait(patiently(send, _may_pass) if repeatable else send())
+            return msgspec.json.decode(reply.body or b"null", type=kind)
         except (ValueError, RecursionError) as error:
             raise Unavailable(f"{self.url} gave a reply that is not Verdict's: {error}") from None
 
@@ -125,6 +116,10 @@ class Connection:
                 f"The server {self.url} answered HTTP {reply.status}",
                 hint="Check the URL, and any proxy before it.",
             )
+
+
+def _may_pass(error: Exception) -> bool:
+    return error.status >= 500 if isinstance(error, ApiError) else isinstance(error, Unavailable)
 
 
 class Endpoints:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from ipaddress import ip_address
 from typing import NamedTuple, TypeVar
 from urllib.request import getproxies, proxy_bypass
@@ -31,11 +30,17 @@ class Response(NamedTuple):
     body: bytes
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Tries again after a pause when `attempt` raises NoReply. It must be safe to repeat."""
+async def patiently(
+    attempt: Callable[[], Awaitable[T]],
+    may_pass: Callable[[Exception], bool] = lambda error: isinstance(error, NoReply),
+) -> T:
+    """Tries again after a pause when `attempt` fails in a way that `may_pass`. It must be safe to repeat."""
     for delay in RETRY_DELAYS:
-        with suppress(NoReply):
+        try:
             return await attempt()
+        except Exception as error:
+            if not may_pass(error):
+                raise
         await asyncio.sleep(delay)
     return await attempt()
 
