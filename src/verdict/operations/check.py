@@ -8,7 +8,7 @@ from verdict.comparison.runs import require_answers
 from verdict.core.errors import InputError
 from verdict.judges.pool import JudgeFactory, make_judge
 from verdict.operations.options import Options
-from verdict.operations.run import prepare_rubric
+from verdict.operations.run import set_up
 from verdict.project.cases import CaseSource
 from verdict.project.drift import Drift
 from verdict.project.references import Reference
@@ -45,10 +45,8 @@ class CheckResult(Struct, frozen=True):
 def check(
     request: CheckRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
 ) -> CheckResult:
-    options, resolver = request.options, request.options.resolver(project, observer)
-    resolved = resolver.resolve(request.rubric)
-    executor = options.executor(project, observer, judges)
-    runnable = prepare_rubric(resolver, executor.pool, resolved, options.override)
+    options = request.options
+    resolver, resolved, executor, (runnable,) = set_up(request.rubric, options, project, observer, judges)
     has_scale = any(isinstance(item.measure, Levels) for item in runnable.plan.items)
     if request.max_error is not None and not has_scale:
         raise InputError("--max-error needs a numeric or ordinal criterion", hint="Use --min-agreement.")

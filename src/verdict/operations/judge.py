@@ -9,7 +9,7 @@ from verdict.comparison.runs import require_answers
 from verdict.core.errors import GateFailed, Unavailable
 from verdict.judges.pool import JudgeFactory, make_judge
 from verdict.operations.options import Options
-from verdict.operations.run import prepare_rubric
+from verdict.operations.run import set_up
 from verdict.project.drift import Drift
 from verdict.project.references import Reference
 from verdict.project.settings import Project
@@ -48,10 +48,8 @@ class JudgedSubjects(Struct, frozen=True):
 def judge_subjects(
     request: SubjectsRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
 ) -> JudgedSubjects:
-    options, resolver = request.options, request.options.resolver(project, observer)
-    resolved = resolver.resolve(request.rubric)
-    executor = options.executor(project, observer, judges)
-    runnable = prepare_rubric(resolver, executor.pool, resolved, options.override)
+    options = request.options
+    resolver, resolved, executor, (runnable,) = set_up(request.rubric, options, project, observer, judges)
     drift = Drift(resolver, resolved, runnable, strict=request.strict)
     drift.before_judging()
     cases = options.loader(project, observer).load(

@@ -15,7 +15,7 @@ from verdict.project.references import Reference, Resolved, Resolver
 from verdict.project.settings import Project
 from verdict.rubrics.plan import Plan
 from verdict.rubrics.schema import Rubric
-from verdict.runs.executor import Estimate
+from verdict.runs.executor import Estimate, Executor
 from verdict.runs.results import Results, scorer_for
 from verdict.runs.runnable import Runnable
 from verdict.runs.runner import Observer
@@ -39,10 +39,10 @@ class RunRequest(Struct, frozen=True):
 def run(
     request: RunRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
 ) -> list[Results]:
-    options, resolver = request.options, request.options.resolver(project, observer)
-    resolved = resolver.resolve(request.rubric)
-    executor = options.executor(project, observer, judges)
-    runnables = _on_each_model(request, resolver, executor.pool, resolved)
+    options = request.options
+    resolver, resolved, executor, runnables = set_up(
+        request.rubric, options, project, observer, judges, request.models
+    )
     cases = options.loader(project, observer).load(request.cases, [each.plan for each in runnables])
     runs = executor.run(runnables, cases)
     for results in runs:
@@ -55,12 +55,32 @@ def run(
 def estimate_run(
     request: RunRequest, project: Project, observer: Observer, judges: JudgeFactory = make_judge
 ) -> Estimate:
-    options, resolver = request.options, request.options.resolver(project, observer)
-    resolved = resolver.resolve(request.rubric)
-    executor = options.executor(project, observer, judges, dry_run=True)
-    runnables = _on_each_model(request, resolver, executor.pool, resolved)
+    options = request.options
+    _, _, executor, runnables = set_up(
+        request.rubric, options, project, observer, judges, request.models, dry_run=True
+    )
     cases = options.loader(project, observer, dry_run=True).load(request.cases, [runnables[0].plan])
     return executor.estimate(runnables, cases)
+
+
+def set_up(
+    rubric: Reference,
+    options: Options,
+    project: Project,
+    observer: Observer,
+    judges: JudgeFactory,
+    models: Sequence[str | None] | None = None,
+    *,
+    dry_run: bool = False,
+) -> tuple[Resolver, Resolved, Executor, list[Runnable]]:
+    """One rubric, ready to run on each of `models`, or else as the options say."""
+    resolver = options.resolver(project, observer)
+    resolved = resolver.resolve(rubric)
+    executor = options.executor(project, observer, judges, dry_run=dry_run)
+    runnables = [
+        prepare_rubric(resolver, executor.pool, resolved, each) for each in models or [options.override]
+    ]
+    return resolver, resolved, executor, runnables
 
 
 def prepare_rubric(
@@ -74,10 +94,3 @@ def prepare_rubric(
     engine = Engine(scorer, pool)
     resolver.keep(resolved)
     return Runnable(resolved.version.id, resolved.name, model, scorer, engine, scorer.plan.key)
-
-
-def _on_each_model(
-    request: RunRequest, resolver: Resolver, pool: JudgePool, resolved: Resolved
-) -> list[Runnable]:
-    models: Sequence[str | None] = [request.options.override] if request.models is None else request.models
-    return [prepare_rubric(resolver, pool, resolved, model) for model in models]
