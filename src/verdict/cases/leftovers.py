@@ -7,18 +7,21 @@ from collections.abc import Iterator, Set
 from functools import lru_cache
 from typing import Any
 
+from verdict.cases.columns import DETAILS
 from verdict.cases.paths import Place, dotted, field_key
 from verdict.cases.records import READ_KEYS, BadRecord
 from verdict.core.text import one_line, quoted
 
 IGNORED_FIELDS = "ignoredFields"
 """A case's own list of the fields that are set aside, so that an export needs no flag."""
-DOCUMENTED = READ_KEYS | {"name", "kind", "note", "labelSource", IGNORED_FIELDS}
+DOCUMENTED = READ_KEYS | {*DETAILS.values(), IGNORED_FIELDS}
 
 _CONTEXT = "context|passage|document"
 _OUTPUT = "output|response|completion|answer|reply|generation|prediction|assistant"
 _WHOLE_NAMES = ("messages", "conversation", "transcript", "chosen", "rejected")
 _OWN_INPUTS = ("input", "inputs", "input (own)")
+_OURS = DOCUMENTED - set(_OWN_INPUTS)
+_OURS_IN_AN_EXPORT = _OURS | {"result", "outputs"}
 
 
 class UnjudgedField(BadRecord):
@@ -45,7 +48,7 @@ class Leftovers:
     def check(self, record: dict[str, Any], taken: Set[Place]) -> None:
         """Raises UnjudgedField."""
         is_export = isinstance(result := record.get("result"), dict) and "version_id" in result
-        ours = (DOCUMENTED - set(_OWN_INPUTS)) | ({"result", "outputs"} if is_export else set())
+        ours = _OURS_IN_AN_EXPORT if is_export else _OURS
         parents, material = {place[:end] for place in taken for end in range(1, len(place))}, []
 
         def visit(place: Place, value: Any) -> None:
